@@ -1,0 +1,5 @@
+workspace(name = "gram")
+
+load("//tools/build:dependencies.bzl", "gram_dependencies")
+
+gram_dependencies()

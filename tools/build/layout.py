@@ -1,0 +1,37 @@
+"""Lays the checkout's folders out as the real package `gram`, which mypy, mypyc and the wheel need."""
+
+import shutil
+from pathlib import Path
+
+from gram.build.outputs import source_files
+from gram.locations import IMPORT_ROOT
+
+# From the checkout's path to the package's.
+PLACES = {
+    "reference": "gram/reference",
+    "conformance": "gram/conformance",
+    "fuzz": "gram/fuzz",
+    "lexer/python/_native.pyi": "gram/_native.pyi",
+    "tools": "gram",
+}
+
+
+def files_at(source: str, place: str) -> dict[str, Path]:
+    """Maps a file, or each source file of a folder, from its name under `place` to its path in the checkout."""
+    top = IMPORT_ROOT / source
+    if not top.is_dir():
+        return {place: top} if top.exists() else {}
+    paths = [Path(path) for path in source_files(str(top))]
+    return {f"{place}/{path.relative_to(top)}": path for path in paths if path.name != "conftest.py"}
+
+
+def package_files() -> dict[str, Path]:
+    """Every file of the package but its tests. Under Bazel, these are the files that the running target depends on."""
+    return {name: path for source, place in PLACES.items() for name, path in files_at(source, place).items()}
+
+
+def stage(folder: Path, files: dict[str, Path]) -> None:
+    """Copies each file to its name under `folder`."""
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, folder / name)

@@ -1,0 +1,66 @@
+"""A checkout's copies of Bazel's outputs. Every command asks whether they are stale, so asking must be quick."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from gram.locations import IMPORT_ROOT
+
+STATE = IMPORT_ROOT / ".gram"
+BUILD_SETTINGS = (".bazelrc", "tools/build/c.bzl", "tools/build/python.bzl", "tools/build/requirements.txt")
+
+
+def source_files(folder: str) -> Iterator[str]:
+    """The files under `folder` that are neither tests, hidden nor caches."""
+    for entry in os.scandir(folder):
+        if entry.name.startswith((".", "__pycache__")) or "_test." in entry.name:
+            continue
+        if entry.is_dir():
+            yield from source_files(entry.path)
+        else:
+            yield entry.path
+
+
+class Outputs:
+    """The files of one Bazel target, and the folders that they are built from."""
+
+    def __init__(self, title: str, target: str, sources: tuple[str, ...]) -> None:
+        self.title = title
+        self.target = target
+        self.sources = sources
+        self.folder = STATE / target.rpartition(":")[2]
+
+    def fingerprint(self) -> bytes:
+        paths = [f"{IMPORT_ROOT}/{name}" for name in BUILD_SETTINGS]
+        paths += [path for source in self.sources for path in source_files(f"{IMPORT_ROOT}/{source}")]
+        lines = [f"{path} {os.stat(path).st_mtime_ns}" for path in sorted(paths)]
+        return os.fsencode("\n".join([os.environ.get("GRAM_PYTHON", ""), *lines]))
+
+    def up_to_date(self) -> Path:
+        """Returns the folder of the files, after rebuilding them if their sources changed."""
+        stamp, fingerprint = self.folder / ".sources", self.fingerprint()
+        if not stamp.exists() or stamp.read_bytes() != fingerprint:
+            self.rebuild()
+            stamp.write_bytes(fingerprint)
+        return self.folder
+
+    def rebuild(self) -> None:
+        import shutil
+
+        from gram.build import bazel
+        from gram.build.shell import locked, say
+
+        say(f"building {self.title}")
+        with locked(self.folder):
+            self.folder.mkdir(exist_ok=True)
+            for output in bazel.build(self.target):
+                # A rename leaves the old file to any campaign that is still running it.
+                incoming = self.folder / ".incoming"
+                incoming.unlink(missing_ok=True)
+                shutil.copy(output, incoming)
+                incoming.replace(self.folder / output.name)
+
+
+_LEXER = ("lexer/runtime", "lexer/compiler")
+NATIVE = Outputs("the C lexer", "//lexer/python:native", (*_LEXER, "lexer/python"))
+HARNESSES = Outputs("the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "reference", "conformance", "fuzz"))
