@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
-from gram.build import debian, toolchain
+from gram.build import debian, shell, toolchain
 from gram.build.shell import cache_folder, capture, fail
 from gram.locations import IMPORT_ROOT
 
@@ -27,16 +27,31 @@ def users_bazel() -> str | None:
     return None
 
 
+def compile_locale(folder: Path) -> None:
+    debian.install("locales")
+    folder.mkdir()
+    shell.run(
+        ["localedef", "-i", "en_US", "-f", "ISO-8859-1", folder / "en_US.ISO-8859-1"], "use an ASCII path instead"
+    )
+
+
+def locale_settings() -> list[str]:
+    """Bazel reads a path with accents only in a Latin-1 locale, which few machines have."""
+    if f"{IMPORT_ROOT.resolve()}{cache_folder()}".isascii():
+        return []
+    return [f"LOCPATH={shell.cached('locale', compile_locale)}"]
+
+
 def command(*arguments: str) -> list[str]:
     """The command line that runs Bazel with these arguments, once all that it needs is installed."""
     debian.install(*toolchain.CORE)  # here, where sudo can still ask the user
     if not (cache_folder() / f"bazel-{VERSION}").exists() and (program := users_bazel()):
-        return [program, *arguments]
+        return ["env", *locale_settings(), program, *arguments]
     # As the package's own bin/bazel does, which splits arguments at spaces. Bazel's helper programs find their
     # libraries only from this output root.
     prefix = toolchain.conda_prefix("bazel", VERSION)
     real = [f"{prefix}/bin/bazel-real", f"--output_user_root={prefix}/share/bazel"]
-    return ["env", f"JAVA_HOME={prefix}/lib/jvm", *real, *arguments]
+    return ["env", *locale_settings(), f"JAVA_HOME={prefix}/lib/jvm", *real, *arguments]
 
 
 def run(verb: str, *arguments: str, startup: Sequence[str] = ()) -> tuple[bool, list[Event]]:

@@ -38,6 +38,7 @@ PROBES: dict[str, Callable[[], object]] = {
     "libclang-rt-dev": has_libfuzzer,
     "libstb-dev": Path("/usr/include/stb/stb_c_lexer.h").exists,
     "llvm": lambda: shutil.which("llvm-symbolizer"),
+    "locales": Path("/usr/share/i18n/locales/en_US").exists,
     "python3-dev": Path(sysconfig.get_path("include"), "Python.h").exists,
     "python3-venv": lambda: find_spec("ensurepip"),
     "qemu-user": lambda: shutil.which("qemu-aarch64"),

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from gram.build import debian
+from gram.locations import IMPORT_ROOT
+
 UNICODE_VERSION = "15.0.0"
 DATABASE = Path("/usr/share/unicode")
 NOTICE = (
@@ -78,13 +81,12 @@ def c_form(properties: dict[str, Pairs], folds: Pairs) -> Iterator[str]:
     yield f"const size_t gram_unicode_fold_count = {len(folds)};"
 
 
-def generated_files() -> dict[str, str]:
-    """Maps the path of each output, from the top of the checkout, to its text."""
+def main() -> None:
+    debian.install("unicode-data")
     properties, folds = read_properties(), read_folds()
-    forms = {"reference/unicode_data.txt": text_form, "lexer/compiler/unicode_data.c": c_form}
-    return {path: "\n".join(form(properties, folds)) + "\n" for path, form in forms.items()}
+    for path, form in {"reference/unicode_data.txt": text_form, "lexer/compiler/unicode_data.c": c_form}.items():
+        (IMPORT_ROOT / path).write_text("\n".join(form(properties, folds)) + "\n", encoding="ascii")
 
 
 if __name__ == "__main__":
-    for output, text in generated_files().items():
-        (Path(__file__).parents[2] / output).write_text(text, encoding="ascii")
+    main()

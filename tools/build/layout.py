@@ -6,6 +6,8 @@ from pathlib import Path
 from gram.build.outputs import source_files
 from gram.locations import IMPORT_ROOT
 
+FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")
+
 # From the checkout's path to the package's.
 PLACES = {
     "reference": "gram/reference",
@@ -14,6 +16,13 @@ PLACES = {
     "lexer/python/_native.pyi": "gram/_native.pyi",
     "tools": "gram",
 }
+
+
+def checkout_files() -> list[Path]:
+    """The project's own files, from the top of the checkout, which need not be a Git repository."""
+    paths = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
+    files = [path.relative_to(IMPORT_ROOT) for path in paths if path.is_file()]
+    return sorted(file for file in files if not {".git", ".hypothesis", "__pycache__"} & set(file.parts))
 
 
 def files_at(source: str, place: str) -> dict[str, Path]:

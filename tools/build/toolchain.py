@@ -24,8 +24,8 @@ def base_python() -> Path:
 
 
 def pip_install(environment: Path, *arguments: str | Path) -> None:
-    pip = [environment / "bin" / "python", "-I", "-m", "pip"]
-    run([*pip, "install", "--quiet", *arguments], "pip could not install the pinned packages; check its access to PyPI")
+    advice = "pip could not install the pinned packages; check its access to PyPI"
+    run([environment / "bin" / "python", "-I", "-m", "pip", "install", "--quiet", *arguments], advice)
 
 
 def create_environment(folder: Path) -> None:
@@ -54,7 +54,9 @@ def create_conda_prefix(package: str, version: str, prefix: Path) -> None:
         run(["micromamba", "create", *options, "--prefix", prefix, spec], advice)
     else:
         require("py-rattler")
-        run([environment() / "bin" / "python", "-I", Path(__file__).with_name("conda_install.py"), spec, prefix], advice)
+        run(
+            [environment() / "bin" / "python", "-I", Path(__file__).with_name("conda_install.py"), spec, prefix], advice
+        )
 
 
 def conda_prefix(package: str, version: str) -> Path:
