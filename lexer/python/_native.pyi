@@ -1,0 +1,116 @@
+"""The C lexer. Most users want gram.Session, which is built on this."""
+
+from collections.abc import Callable, Sequence
+from mmap import mmap
+from typing import Final, NamedTuple, TypeAlias, final, overload
+
+from gram.reference.records import DiagnosticRecord, Output, TokenRecord
+
+# (source, start, length, kind, context) -> (action, length, kind, value)
+_RawCallback: TypeAlias = Callable[[bytes, int, int, str, object], tuple[int, int, str, int]]
+
+MAX_SOURCE_LENGTH: Final[int]
+MESSAGES: Final[dict[str, str]]  # For each diagnostic code, in the order of their numbers.
+
+class Diagnostic(NamedTuple):
+    code: str
+    start: int
+    length: int
+    line: int
+    column: int
+    severity: str
+    message: str
+
+@final
+class Token:
+    """Offsets count bytes of UTF-8. Lines count from 1, and columns count code points from 0."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def kind_id(self) -> int: ...
+    @property
+    def flags(self) -> int: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+    @property
+    def value(self) -> int: ...
+    @property
+    def text(self) -> str:
+        """The token as the source spells it, with U+FFFD for what is not UTF-8."""
+
+    @property
+    def literal(self) -> int | float | str | bytes | None:
+        """The value of a number or string. A string's is bytes if it is a bytes string, or is not UTF-8."""
+
+@final
+class Tokens(Sequence[Token]):
+    """The tokens of one source. Its buffer is the array of GramToken: a row of seven uint32 for each."""
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]: ...
+    @property
+    def source(self) -> bytes: ...
+    @property
+    def kinds(self) -> tuple[str, ...]: ...
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, index: int) -> Token: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Token]: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+@final
+class Tables:
+    def __new__(cls, description: bytes, callbacks: tuple[_RawCallback | None, ...]) -> Tables:
+        """`callbacks` is empty, or has an entry for each rule.
+
+        Raises ValueError for a language that is refused, and OverflowError for one that is too large.
+        """
+
+    @property
+    def kinds(self) -> tuple[str, ...]: ...
+    @property
+    def keywords(self) -> list[str]: ...
+    @property
+    def groups(self) -> dict[str, list[int]]: ...
+    @property
+    def dead_rules(self) -> list[str]: ...
+    def records(self, source: bytes, batch: int = 256, path: str | None = None, context: object = None) -> Output:
+        """Lexes a copy of exactly the source's size into an array of exactly `batch` tokens; 0 takes them singly.
+
+        Raises RuntimeError if the lexer gives more than any source of that length can.
+        """
+
+    def tokenize(self, source: bytes, context: object = None, /) -> Tokens:
+        """Lets other threads run meanwhile, unless callbacks are bound."""
+
+    def stream(self, source: bytes | mmap, consume: Callable[[list[TokenRecord]], object], /) -> None:
+        """Hands the tokens to `consume`, a batch at a time."""
+
+    def survey(self, source: bytes | mmap, limit: int, /) -> tuple[list[DiagnosticRecord], int, int]:
+        """The first `limit` errors and as many lesser diagnostics; how many there are in all; how many are errors."""
+
+    def write_json(self, source: bytes | mmap, write: Callable[[bytes], object], /) -> bool:
+        """Streams the JSON form. Returns whether it holds an error."""
+
+def paths() -> tuple[str, ...]:
+    """Those of "scalar", "portable", "avx2" and "neon" that this machine has."""
+
+def tokens_from_array(
+    source: bytes,
+    kinds: tuple[str, ...],
+    array: bytes,
+    literals: tuple[bytes | None, ...],
+    diagnostics: tuple[Diagnostic, ...],
+    /,
+) -> Tokens:
+    """Wraps what another lexer found. `array` holds GramTokens, and `literals` are as in a TokenRecord."""

@@ -1,0 +1,234 @@
+/* The JSON form, written at the speed of the lexer.
+ *
+ * Two lexers read the source. The one ahead only reports diagnostics, and each diagnostic draws the tokens that go
+ * before it from the one behind (10.5). So nothing waits in a queue, even when one token holds a million errors.
+ */
+#include "json_writer.h"
+
+#include "gram_utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BUFFER_SIZE = 1 << 16,
+    SLACK = 512, /* Past BUFFER_SIZE: room for all that is written between two calls of make_room. */
+    BATCH = 512
+};
+
+typedef struct {
+    JsonOutput output;
+    void *context;
+    const GramLanguage *language;
+    const uint8_t *source;
+    JsonResult result;
+
+    GramLexer behind;
+    GramToken tokens[BATCH];
+    size_t next, count; /* The tokens that are not written yet. */
+
+    char *literal; /* Room for the longest string so far. */
+    size_t literal_capacity;
+    char *at;
+    char buffer[BUFFER_SIZE + SLACK];
+} Writer;
+
+static bool has_failed(const Writer *writer) {
+    return writer->result >= JSON_OUTPUT_FAILED;
+}
+
+static char *flush(Writer *writer, const char *end) {
+    if (!has_failed(writer) && !writer->output(writer->buffer, (size_t)(end - writer->buffer), writer->context))
+        writer->result = JSON_OUTPUT_FAILED;
+    return writer->buffer;
+}
+
+/* Each function from here on writes at `at`, and returns where the next one goes on. */
+
+static inline char *make_room(Writer *writer, char *at) {
+    return at < writer->buffer + BUFFER_SIZE ? at : flush(writer, at);
+}
+
+#define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
+
+static char *put_hex(char *at, uint64_t value, int digits) {
+    while (digits-- > 0)
+        *at++ = "0123456789abcdef"[(value >> (4 * digits)) & 0xF];
+    return at;
+}
+
+/* Writes from the right, two digits at a time. */
+static inline char *put_decimal(char *at, uint64_t value) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+                                "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+                                "8081828384858687888990919293949596979899";
+    char *end = at + 1;
+    for (uint64_t power = 1, tenth = value / 10; power <= tenth; power *= 10)
+        end++;
+    char *digit = end;
+    for (; value >= 10; value /= 100)
+        memcpy(digit -= 2, &pairs[2 * (value % 100)], 2);
+    if (digit > at)
+        *at = (char)('0' + value);
+    return end;
+}
+
+char *spell_number(char *at, const GramNumber *number) {
+    if (number->is_float) {
+        uint64_t bits;
+        memcpy(&bits, &number->real, sizeof bits);
+        return put_hex(at, bits, 16);
+    }
+    if (number->negative && number->magnitude != 0)
+        *at++ = '-';
+    return put_decimal(at, number->magnitude);
+}
+
+/* Controls, and what breaks or reorders a line where the output is read. */
+static bool is_unsafe(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+static char *put_character(char *at, uint32_t code) {
+    static const char letters[128] = {
+        ['"'] = '"', ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    if (code < sizeof letters && letters[code]) {
+        *at++ = '\\';
+        *at++ = letters[code];
+        return at;
+    }
+    return is_unsafe(code) ? put_hex(PUT(at, "\\u"), code, 4) : at + gram_write_utf8(code, (uint8_t *)at);
+}
+
+/* `text` is well-formed. */
+static inline char *put_escaped(Writer *writer, char *at, const uint8_t *text, const uint8_t *end) {
+    while (text < end) {
+        at = make_room(writer, at);
+        if (*text >= ' ' && *text < 0x7F && *text != '"' && *text != '\\') {
+            *at++ = (char)*text++;
+        } else {
+            GramUnit unit = gram_read_unit(text, end);
+            at = put_character(at, unit.code);
+            text += unit.length;
+        }
+    }
+    return at;
+}
+
+static char *put_name(Writer *writer, char *at, const char *name) {
+    return put_escaped(writer, at, (const uint8_t *)name, (const uint8_t *)name + strlen(name));
+}
+
+static inline bool is_well_formed(const uint8_t *text, const uint8_t *end) {
+    while (text < end) {
+        GramUnit unit = gram_read_unit(text, end);
+        if (unit.code == GRAM_ILL_FORMED)
+            return false;
+        text += unit.length;
+    }
+    return true;
+}
+
+/* Ends a key that has been begun, with `_hex` if the text is not UTF-8, and writes the text as its value. */
+static inline char *put_text(Writer *writer, char *at, const uint8_t *text, size_t length) {
+    const uint8_t *end = text + length;
+    if (is_well_formed(text, end))
+        return PUT(put_escaped(writer, PUT(at, "\": \""), text, end), "\"");
+    at = PUT(at, "_hex\": \"");
+    while (text < end)
+        at = put_hex(make_room(writer, at), *text++, 2);
+    return PUT(at, "\"");
+}
+
+static char *put_string_literal(Writer *writer, char *at, const GramToken *token) {
+    if (token->length > writer->literal_capacity) {
+        free(writer->literal);
+        writer->literal = malloc(token->length);
+        writer->literal_capacity = writer->literal ? token->length : 0;
+    }
+    size_t length;
+    if (!writer->literal)
+        writer->result = JSON_NO_MEMORY;
+    else if (gram_decode_string(&writer->behind, token, writer->literal, token->length, &length) == GRAM_OK)
+        at = put_text(writer, PUT(at, ", \"literal"), (const uint8_t *)writer->literal, length);
+    return at;
+}
+
+static inline char *put_span(char *at, uint32_t start, uint32_t length, uint32_t line, uint32_t column) {
+    at = put_decimal(PUT(at, "\", \"start\": "), start);
+    at = put_decimal(PUT(at, ", \"length\": "), length);
+    at = put_decimal(PUT(at, ", \"line\": "), line);
+    return put_decimal(PUT(at, ", \"column\": "), column);
+}
+
+static char *put_token(Writer *writer, char *at, const GramToken *token) {
+    at = put_name(writer, PUT(at, "{\"kind\": \""), gram_kind_name(writer->language, token->kind));
+    at = put_span(at, token->start, token->length, token->line, token->column);
+    at = put_decimal(PUT(at, ", \"flags\": "), token->flags);
+    at = put_decimal(PUT(at, ", \"value\": "), token->value);
+    at = put_text(writer, PUT(at, ", \"text"), writer->source + token->start, token->length);
+    GramNumber number;
+    if (token->kind == GRAM_TOKEN_STRING)
+        at = put_string_literal(writer, at, token);
+    else if (token->kind == GRAM_TOKEN_NUMBER && gram_decode_number(&writer->behind, token, &number) == GRAM_OK)
+        at = PUT(spell_number(PUT(at, ", \"literal\": \""), &number), "\"");
+    return make_room(writer, PUT(at, "}\n"));
+}
+
+/* Writes the tokens that go before a diagnostic, or with NULL all that are left. */
+static void write_tokens(Writer *writer, const GramDiagnostic *before) {
+    while (!has_failed(writer)) {
+        if (writer->next == writer->count) {
+            writer->next = 0;
+            writer->count = gram_lexer_scan(&writer->behind, writer->tokens, BATCH);
+        }
+        const GramToken *token = &writer->tokens[writer->next];
+        if (writer->count == 0 || (before && (token->start > before->start || token->kind == GRAM_TOKEN_EOF)))
+            return;
+        writer->at = put_token(writer, writer->at, token);
+        writer->next++;
+    }
+}
+
+static void write_diagnostic(const GramDiagnostic *diagnostic, void *context) {
+    Writer *writer = context;
+    write_tokens(writer, diagnostic);
+    if (has_failed(writer))
+        return;
+    if (diagnostic->severity >= GRAM_SEV_ERROR)
+        writer->result = JSON_HAS_ERRORS;
+    char *at = put_name(writer, PUT(writer->at, "{\"diagnostic\": \""), gram_diag_code_name(diagnostic->code));
+    at = put_name(writer, PUT(at, "\", \"severity\": \""), gram_diag_severity_name(diagnostic->severity));
+    at = put_span(at, diagnostic->start, diagnostic->length, diagnostic->line, diagnostic->column);
+    at = put_name(writer, PUT(at, ", \"message\": \""), gram_diag_message(diagnostic->code));
+    writer->at = make_room(writer, PUT(at, "\"}\n"));
+}
+
+JsonResult write_json(const GramLanguage *language, const void *source, size_t length, JsonOutput output,
+                      void *context) {
+    Writer *writer = calloc(1, sizeof *writer);
+    if (!writer)
+        return JSON_NO_MEMORY;
+    writer->output = output;
+    writer->context = context;
+    writer->language = language;
+    writer->source = source;
+    writer->at = writer->buffer;
+    gram_lexer_init(&writer->behind, language, source, length, gram_diag_null_sink());
+
+    GramLexer ahead;
+    GramToken seen[BATCH];
+    size_t count;
+    gram_lexer_init(&ahead, language, source, length, gram_diag_callback_sink(write_diagnostic, writer));
+    /* A diagnostic that is yet to come starts no earlier than the last token seen, so output can keep up. */
+    while (!has_failed(writer) && (count = gram_lexer_scan(&ahead, seen, BATCH)) > 0)
+        write_tokens(writer, &(GramDiagnostic){.start = seen[count - 1].start});
+    write_tokens(writer, NULL);
+    flush(writer, writer->at);
+
+    JsonResult result = writer->result;
+    free(writer->literal);
+    free(writer);
+    return result;
+}
