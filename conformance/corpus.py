@@ -1,0 +1,182 @@
+"""The corpus on disk (docs/corpus.md).
+
+A case exists once its `.in` file does, so that file is written last and removed first.
+"""
+
+import shutil
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from gram.conformance import files, json_form
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import Outcome
+from gram.conformance.trial import Setup, Trial
+from gram.reference import language_file
+from gram.reference.language import Language
+from gram.reference.language_file import Table
+
+FORMAT_VERSION = 1
+DIVERGENCES = "open"  # The subfolder for every status but "accepted".
+SIDES = ("reference", "candidate")
+
+Status = Literal["accepted", "open", "known", "unconfirmed"]
+Origin = Literal["written", "divergence", "generated"]
+
+_NOTE_KEYS = ("status", "origin", "signature", "reason")
+_SETUP_KEYS = ("language", "options", "pair", "batch", "path")
+_SUFFIXES = (".in", ".toml", ".jsonl", ".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    trial: Trial
+    status: Status = "accepted"
+    origin: Origin = "written"
+    signature: str = ""  # Of the divergence that it came from.
+    reason: str = ""  # Why it is known, or unconfirmed.
+
+    @property
+    def label(self) -> str:
+        return f"{self.trial.setup.folder}/{self.name}"
+
+
+class Corpus:
+    def __init__(self, root: Path, languages: Mapping[str, Language] | None = None) -> None:
+        """`languages` gives, by folder, the language of cases that neither carry one nor use a shipped one."""
+        self.root = root
+        self.languages = languages or {}
+        version = root / "FORMAT"
+        if version.exists() and (found := version.read_text("utf-8-sig", "replace").strip()) != str(FORMAT_VERSION):
+            raise GramError(f"{root} has corpus format {found!r}, and this Gram reads format {FORMAT_VERSION}")
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Makes the corpus if it is missing, and keeps other writers out. Every change happens inside this."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        with files.locked(self.root):
+            if not (self.root / "FORMAT").exists():
+                files.write_whole(self.root / "FORMAT", f"{FORMAT_VERSION}\n".encode())
+            if not (self.root / ".gitattributes").exists():
+                files.write_whole(self.root / ".gitattributes", b"* -text\n")
+            yield
+
+    def sweep(self) -> None:
+        """Removes what a killed writer left of a divergence that it had not finished filing."""
+        for folder in self.root.glob(f"*/{DIVERGENCES}"):
+            for path in folder.iterdir():
+                if path.name.startswith(files.STAGING_PREFIX):
+                    shutil.rmtree(path)
+                elif path.name.endswith(_SUFFIXES) and not self._belongs_to_a_case(path):
+                    path.unlink()
+
+    def folders(self) -> list[str]:
+        return sorted(path.name for path in self.root.glob("[!.]*") if path.is_dir())
+
+    def accepted(self, folder: str = "*") -> Iterator[Case]:
+        return map(self.read, sorted(self.root.glob(f"{folder}/*.in")))
+
+    def divergences(self, folder: str = "*") -> Iterator[Case]:
+        return map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in")))
+
+    def read(self, path: Path) -> Case:
+        is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
+        folder = (path.parent.parent if is_divergence else path.parent).name
+        language = self.languages.get(folder) or (language_file.load(folder) if folder in language_file.SHIPPED else None)
+        return read_case(path, language, "open" if is_divergence else "accepted")
+
+    def path(self, case: Case, suffix: str = ".in") -> Path:
+        subfolder = "" if case.status == "accepted" else DIVERGENCES
+        return self.root / case.trial.setup.folder / subfolder / (case.name + suffix)
+
+    def outcome(self, case: Case, side: str = "") -> Outcome:
+        """Reads an accepted case's expectation, or what one side gave when a divergence was filed."""
+        return read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"))
+
+    def add_accepted(self, case: Case, expected: Outcome) -> None:
+        self._write(case, {".jsonl": json_form.dumps(expected, case.trial.source).encode()})
+
+    def add_divergence(self, case: Case, outcomes: tuple[Outcome, Outcome], original: Trial) -> None:
+        beside = {".original": original.source}
+        if original.setup != case.trial.setup:
+            beside[".original.toml"] = _toml(original.setup.to_table())
+        for side, outcome in zip(SIDES, outcomes, strict=True):
+            beside[f".{side}.jsonl"] = json_form.dumps(outcome, case.trial.source).encode()
+        self._write(case, beside)
+
+    def update_notes(self, case: Case) -> None:
+        """Rewrites a case's status or reason. It must stay in its folder."""
+        files.write_whole(self.path(case, ".toml"), _toml(_notes(case)))
+
+    def files(self, case: Case) -> list[Path]:
+        return [path for suffix in _SUFFIXES if (path := self.path(case, suffix)).exists()]
+
+    def remove(self, case: Case) -> None:
+        for path in self.files(case):
+            path.unlink()
+
+    def _write(self, case: Case, beside: dict[str, bytes]) -> None:
+        if notes := _notes(case):
+            beside[".toml"] = _toml(notes)
+        beside[".in"] = case.trial.source
+        files.write_together(self.path(case).parent, {case.name + suffix: data for suffix, data in beside.items()})
+
+    @staticmethod
+    def _belongs_to_a_case(path: Path) -> bool:
+        names = (path.name.removesuffix(suffix) for suffix in _SUFFIXES if path.name.endswith(suffix))
+        return any(path.with_name(name + ".in").exists() for name in names)
+
+
+def read_case(path: Path, language: Language | None, status: Status = "accepted") -> Case:
+    """Reads NAME.in and honours NAME.toml. `language` and `status` serve where that says nothing."""
+    notes = path.with_suffix(".toml")
+    try:
+        table = tomllib.loads(notes.read_text("utf-8-sig")) if notes.exists() else {}
+        _check_notes(table, language)
+        setup = Setup.from_table(table, language)
+        setup.language  # noqa: B018 - a bad option is reported here, with the name of its file.
+    except (ValueError, TypeError) as error:
+        raise GramError(f"{notes if notes.exists() else path}: {error}") from None
+    written: Table = {"status": status} | {key: table[key] for key in _NOTE_KEYS if key in table}
+    return Case(path.stem, Trial(setup, path.read_bytes()), **written)
+
+
+def read_outcome(path: Path) -> Outcome:
+    try:
+        return json_form.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise GramError(f"{path}: {error}") from None
+
+
+def _check_notes(table: Table, language: Language | None) -> None:
+    for key in table:
+        if key not in _NOTE_KEYS + _SETUP_KEYS:
+            raise ValueError(f"unknown key {key!r}")
+    for key, choices in (("status", get_args(Status)), ("origin", get_args(Origin))):
+        if table.get(key, choices[0]) not in choices:
+            raise ValueError(f"{key} must be one of {', '.join(choices)}")
+    if not isinstance(table.get("options", {}), dict):
+        raise ValueError("options must be a table")
+    if type(batch := table.get("batch", 0)) is not int or batch < 0:
+        raise ValueError("batch must be a whole number")
+    if language is None and "language" not in table:
+        raise ValueError("the case carries no language and its folder is not a shipped one; name its language file")
+
+
+def _notes(case: Case) -> Table:
+    plain = Case(case.name, case.trial)
+    table = {key: getattr(case, key) for key in _NOTE_KEYS if getattr(case, key) != getattr(plain, key)}
+    table |= case.trial.setup.to_table()
+    if isinstance(table["language"], str):
+        del table["language"]  # The folder says it.
+    return table
+
+
+def _toml(table: Table) -> bytes:
+    import tomli_w
+
+    return tomli_w.dumps(table).encode()

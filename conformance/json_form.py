@@ -1,0 +1,85 @@
+"""The JSON form of an outcome: one object to a line, in source order (10.5)."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from gram.conformance.lexers import Failure, Outcome
+from gram.reference.records import DiagnosticRecord, Output, TokenRecord
+
+
+def dumps(outcome: Outcome, source: bytes) -> str:
+    return "".join(json.dumps(item) + "\n" for item in objects(outcome, source))
+
+
+def objects(outcome: Outcome, source: bytes) -> Iterator[dict[str, Any]]:
+    if isinstance(outcome, Failure):
+        yield {"failure": outcome.kind, "cause": outcome.cause, "message": outcome.detail}
+        return
+    tokens, diagnostics = outcome
+    given = 0
+    for token in tokens:
+        while given < len(diagnostics) and (diagnostics[given][1] < token[1] or token[0] == "EOF"):
+            yield diagnostic_object(diagnostics[given])
+            given += 1
+        yield token_object(token, source)
+    yield from map(diagnostic_object, diagnostics[given:])
+
+
+def token_object(token: TokenRecord, source: bytes) -> dict[str, Any]:
+    kind, start, length, line, column, flags, value, literal = token
+    item = {"kind": kind, "start": start, "length": length, "line": line, "column": column}
+    item |= {"flags": flags, "value": value} | _text("text", source[start : start + length])
+    return item if literal is None else item | _text("literal", literal)
+
+
+def diagnostic_object(diagnostic: DiagnosticRecord) -> dict[str, Any]:
+    code, start, length, line, column, severity = diagnostic
+    return {"diagnostic": code, "severity": severity, "start": start, "length": length, "line": line, "column": column}
+
+
+def loads(text: str) -> Outcome:
+    """Raises ValueError, naming the line, on anything but the JSON form."""
+    output: Output = ([], [])
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            item = json.loads(line)
+            if "failure" in item:
+                return Failure(item["failure"], item.get("cause", ""), item.get("message", ""))
+            _add(item, output)
+        except KeyError as error:
+            raise ValueError(f"line {number}: the key {error} is missing") from None
+        except (ValueError, TypeError, AttributeError) as error:
+            raise ValueError(f"line {number}: {error}") from None
+    return output
+
+
+def _add(item: Mapping[str, Any], output: Output) -> None:
+    start, length, line, column = _integers(item, ("start", "length", "line", "column"))
+    if "diagnostic" in item:
+        output[1].append((item["diagnostic"], start, length, line, column, item["severity"]))
+        return
+    flags, value = _integers(item, ("flags", "value"))
+    output[0].append((item["kind"], start, length, line, column, flags, value, _literal(item)))
+
+
+def _integers(item: Mapping[str, Any], keys: Iterable[str]) -> Iterator[int]:
+    for key in keys:
+        if type(item[key]) is not int:
+            raise ValueError(f"{key} must be an integer, not {item[key]!r}")
+        yield item[key]
+
+
+def _literal(item: Mapping[str, Any]) -> bytes | None:
+    if "literal_hex" in item:
+        return bytes.fromhex(item["literal_hex"])
+    return item["literal"].encode() if "literal" in item else None
+
+
+def _text(key: str, data: bytes) -> dict[str, Any]:
+    try:
+        return {key: data.decode()}
+    except UnicodeDecodeError:
+        return {f"{key}_hex": data.hex()}

@@ -1,0 +1,103 @@
+"""Runs trials in another process, so that a crash or a hang is an outcome like any other."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from multiprocessing.connection import Connection
+from typing import Self
+
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import Failure, Outcome
+from gram.conformance.trial import Trial
+
+DEFAULT_TIMEOUT = 10.0
+SECONDS_PER_BYTE = 50e-6  # A large source is slow in the reference, and no hang.
+KEPT_LOG_BYTES = 8000
+
+
+class Sandbox:
+    """Talks to one worker (sandbox_worker.py), which lives until `close`."""
+
+    def __init__(self, python: list[str], timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> None:
+        """Without `symbolize` a crash report has no function names, and takes a tenth of the time."""
+        self.timeout = timeout
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the worker.
+        self._setup: object = None
+        ours, theirs = socket.socketpair()
+        sanitizer = f"detect_leaks=0:handle_abort=1:symbolize={int(symbolize)}:print_stacktrace=1"
+        with theirs:
+            self._worker = subprocess.Popen(
+                [*python, "-m", "gram.conformance.sandbox_worker", str(theirs.fileno())],
+                env=os.environ | {"ASAN_OPTIONS": sanitizer, "UBSAN_OPTIONS": sanitizer, "PYTHONPATH": _import_path()},
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C must not look like a crash of the lexer.
+            )
+        self._connection = Connection(ours.detach())
+
+    def run(self, trial: Trial) -> tuple[Outcome, Outcome]:
+        """Gives the reference's outcome and the candidate's."""
+        outcomes = self.run_side(trial, 0), self.run_side(trial, 1)
+        if trial.setup.base.rule and not any(isinstance(outcome, Failure) for outcome in outcomes):
+            dispute: tuple[Failure, Failure] | Failure | None = self._ask(trial, None)  # type: ignore[assignment]
+            if isinstance(dispute, tuple):
+                return dispute
+        return outcomes
+
+    def run_side(self, trial: Trial, side: int) -> Outcome:
+        outcome: Outcome = self._ask(trial, side)  # type: ignore[assignment]
+        return outcome
+
+    def close(self) -> None:
+        os.killpg(self._worker.pid, signal.SIGKILL)
+        self._worker.wait()
+        self._connection.close()
+        self._log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _ask(self, trial: Trial, side: int | None) -> object:
+        self._log.truncate(0)
+        setup = None if trial.setup is self._setup else trial.setup
+        self._setup = trial.setup
+        try:
+            self._connection.send((setup, side, trial.source, self.timeout + SECONDS_PER_BYTE * len(trial.source)))
+            kind, answer = self._connection.recv()
+        except (EOFError, ConnectionError):
+            raise GramError(f"the process that runs the lexers ended: {self._read_log()}") from None
+        if kind == "error":
+            raise GramError(answer)
+        if kind == "died":
+            self._setup = None
+            return describe_death(answer, self._read_log())
+        return answer
+
+    def _read_log(self) -> str:
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 4 * KEPT_LOG_BYTES))
+        return self._log.read().decode(errors="replace")
+
+
+def describe_death(status: int, log: str) -> Failure:
+    """`status` is as subprocess gives it: a signal is negative."""
+    if status == -signal.SIGALRM:
+        return Failure("hang")
+    report = re.search(r"^.*(?:ERROR: \w+Sanitizer: ([\w-]+)|runtime error: ([a-z -]*[a-z]))", log, re.MULTILINE)
+    if report:
+        detail = log[report.start() :].partition("Shadow bytes around")[0]
+        return Failure("crash", (report[1] or report[2]).replace(" ", "-"), detail[:KEPT_LOG_BYTES])
+    return Failure("crash", f"signal-{-status}" if status < 0 else f"exit-{status}", log[-KEPT_LOG_BYTES:])
+
+
+def _import_path() -> str:
+    """The worker imports what this process would, whichever interpreter runs it."""
+    return os.pathsep.join(os.path.abspath(entry) for entry in sys.path)

@@ -1,0 +1,49 @@
+"""The process behind a Sandbox. A child answers requests; when it dies, its parent says so and forks another."""
+
+import os
+import signal
+import sys
+from multiprocessing.connection import Connection
+from typing import NoReturn
+
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import Duel
+from gram.conformance.trial import Setup
+from gram.reference import language_file
+
+
+def supervise(connection: Connection) -> None:
+    # Loads the reference and its Unicode data once, so that a child is quick to replace.
+    Duel(Setup(language_file.load("gram"))).run(0, "é".encode())
+    while True:
+        child = os.fork()
+        if child == 0:
+            serve(connection)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        try:
+            connection.send(("died", status))
+        except ConnectionError:
+            return  # The Sandbox is gone, and the child left because of that.
+
+
+def serve(connection: Connection) -> NoReturn:
+    duel = None
+    try:
+        while True:
+            setup, side, source, timeout = connection.recv()
+            duel = Duel(setup) if setup else duel
+            assert duel is not None
+            signal.setitimer(signal.ITIMER_REAL, timeout)  # With no handler, it ends even a loop in C.
+            answer: tuple[str, object]
+            try:
+                answer = ("outcome", duel.dead_rule_dispute() if side is None else duel.run(side, source))
+            except GramError as error:
+                answer = ("error", str(error))
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            connection.send(answer)
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    supervise(Connection(int(sys.argv[1])))
