@@ -1,12 +1,17 @@
 """An aspect that runs clang-tidy on each source file of a C target, with that target's flags."""
 
+# Says nothing unless it fails, and then names files as the checkout does.
+_COMMAND = 'log=$1; shift; clang-tidy --quiet "$@" >"$log" 2>&1 || { sed "s|$PWD/||" "$log"; exit 1; }'
+
 def _flags(context, attr):
     flags = attr.copts + ["-D" + define for define in context.defines.to_list() + attr.local_defines]
     for option, folders in (("-I", context.includes), ("-iquote", context.quote_includes)):
         flags += [option + folder for folder in folders.to_list()]
 
     # Bazel passes `includes` as system folders, whose headers clang-tidy would not check.
-    return flags + [("-isystem" if "external/" in folder else "-I") + folder for folder in context.system_includes.to_list()]
+    for folder in context.system_includes.to_list():
+        flags.append(("-isystem" if "external/" in folder else "-I") + folder)
+    return flags
 
 def _clang_tidy_impl(target, ctx):
     context = target[CcInfo].compilation_context
@@ -15,7 +20,7 @@ def _clang_tidy_impl(target, ctx):
         if source.is_source and source.extension == "c":
             verdict = ctx.actions.declare_file("{}.tidy/{}.txt".format(ctx.label.name, source.path))
             ctx.actions.run_shell(
-                command = 'log=$1; shift; clang-tidy --quiet "$@" >"$log" 2>&1 || { cat "$log"; exit 1; }',
+                command = _COMMAND,
                 arguments = [verdict.path, source.path, "--"] + _flags(context, ctx.rule.attr),
                 inputs = depset([source, ctx.file._settings], transitive = [context.headers]),
                 outputs = [verdict],

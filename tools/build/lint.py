@@ -61,9 +61,9 @@ def clang_tidy(files: list[Path], fix: bool) -> bool:
 
 
 def buildifier(files: list[Path], fix: bool) -> bool:
-    # The native rules are the only ones there are without downloads.
-    natives = ("native-cc-binary", "native-cc-info", "native-cc-library", "native-cc-test", "native-sh-test")
-    warnings = ",".join(f"-{name}" for name in (*natives, "native-sh-binary", "function-docstring-args"))
+    # Without downloads, the built-in rules are the only ones there are.
+    built_in = ["cc-binary", "cc-common", "cc-info", "cc-library", "cc-test", "sh-binary", "sh-test"]
+    warnings = ",".join([*(f"-native-{name}" for name in built_in), "-function-docstring-args"])
     program = toolchain.conda_program("buildifier")
     if fix:
         passes(program, "--mode=fix", "--lint=fix", f"--warnings={warnings}", *files)

@@ -14,7 +14,7 @@ from pathlib import Path
 from gram import __version__
 from gram.build import bazel, layout, toolchain
 from gram.build.outputs import HARNESSES, NATIVE
-from gram.build.shell import cache_folder
+from gram.build.shell import cache_folder, capture
 from gram.locations import IMPORT_ROOT
 
 PROJECT = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text())["project"]
@@ -60,14 +60,17 @@ def source_files() -> dict[str, Path]:
 
 def built_files(output_base: str) -> dict[str, Path]:
     """Builds apart from any Bazel server of the checkout, which may be using another Python, and leaves none behind."""
-    outputs = bazel.build(
+    startup = [f"--output_base={output_base}"]
+    shutdown = bazel.command(*startup, "shutdown")
+    options = [
         f"--repo_env=GRAM_PYTHON={toolchain.base_python()}",
         f"--disk_cache={cache_folder()}/bazel-results",
         "--experimental_convenience_symlinks=ignore",
-        NATIVE.target,
-        HARNESSES.target,
-        startup=["--batch", f"--output_base={output_base}"],
-    )
+    ]
+    try:
+        outputs = bazel.build(*options, NATIVE.target, HARNESSES.target, startup=startup)
+    finally:
+        capture(shutdown, IMPORT_ROOT)
     return {("gram/" if path.name.startswith("_native.") else "gram/_data/fuzz/") + path.name: path for path in outputs}
 
 
