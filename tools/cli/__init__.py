@@ -1,0 +1,1 @@
+"""The `gram` command line: one module for each command."""

@@ -1,0 +1,102 @@
+"""The entry point of `gram`: picks a command, runs it, and turns each way of failing into one line and a status.
+
+A command is a module here with `add_arguments(parser)`, `run(arguments) -> int` and an `EXAMPLE` for its help.
+Only the chosen one is imported, so that a small job starts quickly.
+"""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from gram import __version__
+from gram.conformance.errors import GramError
+from gram.conformance.visible import visible_lines
+from gram.reference.language import LanguageError
+
+COMMANDS = {
+    "fuzz": "fuzz two lexers against each other, and file each divergence in the corpus",
+    "tokens": "print a file's tokens and diagnostics",
+    "compare": "run both lexers on files, and show the first difference in each",
+    "minimize": "shrink a diverging input, keeping it the same divergence",
+    "triage": "work through the open divergences",
+    "conform": "run the conformance corpus",
+    "corpus": "maintain a corpus",
+    "export": "write a language's static C tables and the run-time sources",
+    "graph": "draw a language's rule automaton",
+}
+
+BROKEN = 2
+CANNOT_BE_TESTED = 125  # What `git bisect run` takes for a commit to skip.
+
+_EPILOG = """\
+LANGUAGE is gram, python, c, json or the path of a language file.
+Exit status: 0 all is well; 1 a divergence, a failed case or an error in the lexed text; 2 a bad call or a broken tool.
+
+example:
+  gram fuzz json --time 30"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
+        return 128 + signal.SIGPIPE
+    except Exception as error:
+        print(f"gram: {visible_lines(_explain(error))}", file=sys.stderr)
+        return CANNOT_BE_TESTED if "--bisect" in argv else BROKEN
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="gram",
+        description="A fast C lexer, proven against a Python reference by differential fuzzing.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"gram {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        if argv and name == argv[0]:
+            module = importlib.import_module(f"gram.cli.{name}")
+            command = add_command(commands, name, summary, module.EXAMPLE)
+            module.add_arguments(command)
+        else:
+            commands.add_parser(name, help=summary)
+    arguments = parser.parse_args(argv)
+    status: int = module.run(arguments)
+    return status
+
+
+def add_command(
+    commands: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, summary: str, example: str
+) -> argparse.ArgumentParser:
+    """Adds a command or a sub-command, whose help ends with `example`: one or more whole command lines."""
+    return commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog="example:\n" + "\n".join(f"  {line}" for line in example.splitlines()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, GramError | LanguageError | OSError | ImportError):
+        return str(error)
+    import traceback
+
+    # Left to Python it would exit 1, which says that a divergence was found.
+    return "this is a fault in Gram itself\n" + "".join(traceback.format_exception(error)).rstrip()

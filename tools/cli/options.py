@@ -1,0 +1,100 @@
+"""The arguments that several commands share, and what they stand for.
+
+`gram tokens` imports this too, so what only other commands need is imported where it is used.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gram import locations
+from gram.conformance.visible import visible
+from gram.reference import language_file
+from gram.reference.language import Language, LanguageError
+
+if TYPE_CHECKING:
+    from gram._native import Tables
+    from gram.conformance.corpus import Corpus
+    from gram.conformance.trial import Pair, Trial
+
+LANGUAGE_HELP = f"{', '.join(language_file.SHIPPED)}, or the path of a language file"
+STANDARD_INPUT = "-"
+FOREIGN_CORPUS = Path("gram-corpus")
+
+
+def add_language_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("language", metavar="LANGUAGE", help=LANGUAGE_HELP)
+
+
+def load_language(name_or_path: str) -> Language:
+    """Reads LANGUAGE. A file is compiled in C first, which refuses a bad or oversized one quickly."""
+    language = language_file.load(name_or_path)
+    if name_or_path not in language_file.SHIPPED:
+        compile_tables(language, name_or_path)
+    return language
+
+
+def compile_tables(language: Language, origin: str) -> Tables:
+    """Builds the C lexer's tables. A refusal, or a warning of dead rules, names `origin`."""
+    from gram.conformance.c_lexer import compile_language
+
+    try:
+        tables = compile_language(language)
+    except LanguageError as error:
+        raise LanguageError(f"{origin}: {error}") from None
+    for rule in tables.dead_rules:
+        warn(f"{origin}: the rule {rule} can never win, since others take all that it matches")
+    return tables
+
+
+def warn(message: str) -> None:
+    print(f"gram: warning: {visible(message)}", file=sys.stderr)
+
+
+def read_source(file: str) -> bytes:
+    return sys.stdin.buffer.read() if file == STANDARD_INPUT else Path(file).read_bytes()
+
+
+def has_notes(file: str) -> bool:
+    """Whether FILE is a corpus case with a NAME.toml beside it."""
+    return file.endswith(".in") and Path(file).with_suffix(".toml").is_file()
+
+
+def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial:
+    """Reads FILE with all that its NAME.toml says, if it has one. A pair that the user chose comes before that."""
+    from gram.conformance.corpus import read_case
+    from gram.conformance.trial import Setup, Trial
+
+    trial = read_case(Path(file), language).trial if has_notes(file) else Trial(Setup(language), read_source(file))
+    return trial if pair is None or pair.is_own else trial.with_setup(pair=pair)
+
+
+def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--reference", metavar="IMPL", default="reference", help="a lexer in place of the reference")
+    parser.add_argument("--candidate", metavar="IMPL", default="c", help="a lexer in place of the C lexer")
+
+
+def pair_from(arguments: argparse.Namespace) -> Pair:
+    from gram.conformance.trial import Pair
+
+    return Pair(arguments.reference, arguments.candidate)
+
+
+def add_corpus_argument(parser: argparse.ArgumentParser) -> None:
+    default = f"corpus, or {FOREIGN_CORPUS} with a lexer of your own"
+    parser.add_argument("--corpus", metavar="DIR", type=Path, help=f"the conformance corpus (default: {default})")
+
+
+def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languages: Iterable[Language] = ()) -> Corpus:
+    """Opens --corpus. `languages` serve the cases that carry none. What other lexers do stays out of Gram's corpus."""
+    from gram.conformance.corpus import Corpus
+    from gram.conformance.trial import folder_of
+
+    default = locations.default_corpus() if pair is None or pair.is_own else FOREIGN_CORPUS
+    # A case in a shipped language's folder means that language, even if the user's file has the same name.
+    by_folder = {folder_of(it): it for it in languages if folder_of(it) not in language_file.SHIPPED}
+    return Corpus(arguments.corpus or default, by_folder)
