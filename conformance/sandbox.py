@@ -5,14 +5,15 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Self
 
+from gram import locations
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Failure, Outcome
-from gram.conformance.trial import Trial
+from gram.conformance.trial import Pair, Trial
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_PER_BYTE = 50e-6  # A large source is slow in the reference, and no hang.
@@ -22,7 +23,7 @@ KEPT_LOG_BYTES = 8000
 class Sandbox:
     """Talks to one worker (sandbox_worker.py), which lives until `close`."""
 
-    def __init__(self, python: list[str], timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> None:
+    def __init__(self, interpreter: Path | None, timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> None:
         """Without `symbolize` a crash report has no function names, and takes a tenth of the time."""
         self.timeout = timeout
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the worker.
@@ -31,8 +32,9 @@ class Sandbox:
         sanitizer = f"detect_leaks=0:handle_abort=1:symbolize={int(symbolize)}:print_stacktrace=1"
         with theirs:
             self._worker = subprocess.Popen(
-                [*python, "-m", "gram.conformance.sandbox_worker", str(theirs.fileno())],
-                env=os.environ | {"ASAN_OPTIONS": sanitizer, "UBSAN_OPTIONS": sanitizer, "PYTHONPATH": _import_path()},
+                [locations.python(), "-P", "-m", "gram.conformance.sandbox_worker", str(theirs.fileno())],
+                executable=interpreter,
+                env=os.environ | {"ASAN_OPTIONS": sanitizer, "UBSAN_OPTIONS": sanitizer},
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
@@ -87,6 +89,12 @@ class Sandbox:
         return self._log.read().decode(errors="replace")
 
 
+def open_sandbox(pair: Pair, timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> Sandbox:
+    """Runs native code under the sanitizers."""
+    is_native = any(impl == "c" or impl.startswith("lib:") for impl in (pair.reference, pair.candidate))
+    return Sandbox(locations.sanitized_python() if is_native else None, timeout, symbolize=symbolize)
+
+
 def describe_death(status: int, log: str) -> Failure:
     """`status` is as subprocess gives it: a signal is negative."""
     if status == -signal.SIGALRM:
@@ -96,8 +104,3 @@ def describe_death(status: int, log: str) -> Failure:
         detail = log[report.start() :].partition("Shadow bytes around")[0]
         return Failure("crash", (report[1] or report[2]).replace(" ", "-"), detail[:KEPT_LOG_BYTES])
     return Failure("crash", f"signal-{-status}" if status < 0 else f"exit-{status}", log[-KEPT_LOG_BYTES:])
-
-
-def _import_path() -> str:
-    """The worker imports what this process would, whichever interpreter runs it."""
-    return os.pathsep.join(os.path.abspath(entry) for entry in sys.path)

@@ -1,5 +1,7 @@
 """Where Gram's files are: in a checkout, in Bazel's runfiles or in an installed wheel."""
 
+import os
+import sys
 from pathlib import Path
 
 _PACKAGE = Path(__file__).absolute().parent  # not resolved: runfiles are links into the checkout
@@ -28,14 +30,38 @@ def default_corpus() -> Path:
     return Path("corpus") if IS_INSTALLED else shipped_corpus()
 
 
+def python() -> str:
+    """The Python that the harnesses embed, with Gram's packages."""
+    return str(IMPORT_ROOT / ".gram" / "venv" / "bin" / "python") if IS_CHECKOUT else sys.executable
+
+
 def built(name: str) -> Path:
     """The file of //fuzz:harnesses that has this name. A checkout first rebuilds them if their sources changed."""
+    if (replacement := _replaced(name)) is not None:
+        return replacement
     if IS_CHECKOUT:
         from gram.build.outputs import HARNESSES
 
         return HARNESSES.up_to_date() / name
     folder = _DATA / "fuzz"
     return next(folder.rglob(name), folder / name)
+
+
+def sanitized_python() -> Path:
+    """A Python with the C lexer built in, under the sanitizers."""
+    if (replacement := _replaced("sanitized_python")) is not None:
+        return replacement
+    if IS_CHECKOUT:
+        from gram.build.outputs import SANITIZED_PYTHON
+
+        return SANITIZED_PYTHON.up_to_date() / "sanitized_python"
+    return _DATA / "conformance" / "sanitized_python"
+
+
+def _replaced(name: str) -> Path | None:
+    """GRAM_PROGRAMS names a folder of programs built from another copy of the lexers, such as one with faults."""
+    folder = os.environ.get("GRAM_PROGRAMS")
+    return Path(folder, name).absolute() if folder and Path(folder, name).exists() else None
 
 
 def native_extension() -> Path:

@@ -1,0 +1,1 @@
+"""Shrinks a diverging trial while it stays the same divergence."""
