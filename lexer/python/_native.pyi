@@ -2,24 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from mmap import mmap
-from typing import Final, NamedTuple, TypeAlias, final, overload
+from typing import Final, TypeAlias, final, overload
 
 from gram.reference.records import DiagnosticRecord, Output, TokenRecord
 
 # (source, start, length, kind, context) -> (action, length, kind, value)
 _RawCallback: TypeAlias = Callable[[bytes, int, int, str, object], tuple[int, int, str, int]]
 
+ABI_VERSION: Final[int]  # major * 256 + minor
 MAX_SOURCE_LENGTH: Final[int]
 MESSAGES: Final[dict[str, str]]  # For each diagnostic code, in the order of their numbers.
 
-class Diagnostic(NamedTuple):
-    code: str
-    start: int
-    length: int
-    line: int
-    column: int
-    severity: str
-    message: str
+@final
+class Diagnostic(tuple[str, int, int, int, int, str, str]):
+    """A DiagnosticRecord and its message."""
+
+    code: Final[str]
+    start: Final[int]
+    length: Final[int]
+    line: Final[int]
+    column: Final[int]
+    severity: Final[str]
+    message: Final[str]
+    def __new__(cls, fields: tuple[str, int, int, int, int, str, str], /) -> Diagnostic: ...
 
 @final
 class Token:
@@ -101,6 +106,9 @@ class Tables:
 
     def write_json(self, source: bytes | mmap, write: Callable[[bytes], object], /) -> bool:
         """Streams the JSON form. Returns whether it holds an error."""
+
+    def emit(self, name: str, /) -> tuple[str, ...]:
+        """The tables as C text, one string for each GramPart of lexer/compiler/emit.h."""
 
 def paths() -> tuple[str, ...]:
     """Those of "scalar", "portable", "avx2" and "neon" that this machine has."""

@@ -90,6 +90,10 @@ PyObject *tables_stream(PyObject *self, PyObject *arguments);
 PyObject *tables_survey(PyObject *self, PyObject *arguments);
 PyObject *tables_write_json(PyObject *self, PyObject *arguments);
 
+/* emit.c */
+
+PyObject *tables_emit(PyObject *self, PyObject *arguments);
+
 /* tokens.c */
 
 typedef struct {
