@@ -2,7 +2,8 @@
 
 def _archive_impl(ctx):
     inputs = depset(transitive = [dep[CcInfo].linking_context.linker_inputs for dep in ctx.attr.deps]).to_list()
-    objects = [file for input in inputs for library in input.libraries for file in library.pic_objects or library.objects]
+    libraries = [library for input in inputs for library in input.libraries]
+    objects = [file for library in libraries for file in library.pic_objects or library.objects]
     archive = ctx.actions.declare_file(ctx.label.name + ".a")
     ctx.actions.run_shell(
         command = 'ar qcsD "$@"',

@@ -15,7 +15,12 @@ C_FLAGS = [
 
 # Without -fno-sanitize-recover, undefined behaviour prints a line and the run passes.
 SANITIZE_LINKOPTS = ["-fsanitize=address,undefined"]
-SANITIZE_COPTS = SANITIZE_LINKOPTS + ["-fno-sanitize-recover=all", "-gline-tables-only", "-UNDEBUG", "-U_FORTIFY_SOURCE"]
+SANITIZE_COPTS = SANITIZE_LINKOPTS + [
+    "-fno-sanitize-recover=all",
+    "-gline-tables-only",
+    "-UNDEBUG",
+    "-U_FORTIFY_SOURCE",
+]
 
 def gram_cc_library(name, copts = [], **kwargs):
     native.cc_library(name = name, copts = C_FLAGS + copts, linkstatic = True, **kwargs)

@@ -34,8 +34,8 @@ def _toolchain_impl(ctx):
     for folder in ("python_headers", "mypyc_runtime", "afl_runtime"):
         ctx.watch(found[folder])  # so that emptying the user's cache leads to a new set-up
         ctx.symlink(found[folder], folder)
-    constants = ["{} = {}\n".format(name.upper(), repr(found[name])) for name in ("python", "python_home", "embed_flags")]
-    ctx.file("defs.bzl", "".join(constants))
+    constants = ("python", "python_home", "embed_flags")
+    ctx.file("defs.bzl", "".join(["%s = %r\n" % (name.upper(), found[name]) for name in constants]))
     ctx.file("BUILD", ctx.read(Label("//tools/build:toolchain.BUILD")))
 
 _toolchain = repository_rule(implementation = _toolchain_impl, environ = ["GRAM_PYTHON", "XDG_CACHE_HOME"])
