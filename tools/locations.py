@@ -32,7 +32,14 @@ def default_corpus() -> Path:
 
 def python() -> str:
     """The Python that the harnesses embed, with Gram's packages."""
-    return str(IMPORT_ROOT / ".gram" / "venv" / "bin" / "python") if IS_CHECKOUT else sys.executable
+    if not IS_CHECKOUT:
+        return sys.executable
+    program = IMPORT_ROOT / ".gram" / "venv" / "bin" / "python"
+    if not program.exists():  # imported from another Python, before ./gram has ever run
+        from gram.build.shell import run
+
+        run([IMPORT_ROOT / "gram", "python", "--version"], "./gram could not set this checkout up")
+    return str(program)
 
 
 def built(name: str) -> Path:

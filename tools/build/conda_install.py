@@ -4,12 +4,12 @@ import asyncio
 import os
 import sys
 
-from rattler import VirtualPackage, install, solve
+import rattler
 
 
 async def main(spec: str, prefix: str) -> None:
-    records = await solve(["conda-forge"], [spec], virtual_packages=VirtualPackage.detect())
-    await install(records, target_prefix=prefix, show_progress=False)
+    records = await rattler.solve(["conda-forge"], [spec], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, target_prefix=prefix, show_progress=False)
 
 
 if __name__ == "__main__":

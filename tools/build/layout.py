@@ -28,10 +28,8 @@ def checkout_files() -> list[Path]:
 def files_at(source: str, place: str) -> dict[str, Path]:
     """Maps a file, or each source file of a folder, from its name under `place` to its path in the checkout."""
     top = IMPORT_ROOT / source
-    if not top.is_dir():
-        return {place: top} if top.exists() else {}
     paths = [Path(path) for path in source_files(str(top))]
-    return {f"{place}/{path.relative_to(top)}": path for path in paths if path.name != "conftest.py"}
+    return {str(place / path.relative_to(top)): path for path in paths if path.name != "conftest.py"}
 
 
 def package_files() -> dict[str, Path]:

@@ -10,19 +10,18 @@ STATE = IMPORT_ROOT / ".gram"
 BUILD_SETTINGS = (".bazelrc", "tools/build/c.bzl", "tools/build/python.bzl", "tools/build/requirements.txt")
 
 
-def source_files(folder: str) -> Iterator[str]:
-    """The files under `folder` that are neither tests, hidden nor caches."""
-    for entry in os.scandir(folder):
-        if entry.name.startswith((".", "__pycache__")) or "_test." in entry.name:
-            continue
-        if entry.is_dir():
-            yield from source_files(entry.path)
-        else:
-            yield entry.path
+def source_files(path: str) -> Iterator[str]:
+    """The files at or under `path` that are neither tests, hidden nor caches."""
+    if os.path.isfile(path):
+        yield path
+    elif os.path.isdir(path):
+        for name in os.listdir(path):
+            if not name.startswith((".", "__pycache__")) and "_test." not in name:
+                yield from source_files(f"{path}/{name}")
 
 
 class Outputs:
-    """The files of one Bazel target, and the folders that they are built from."""
+    """The files of one Bazel target, and the files and folders that they are built from."""
 
     def __init__(self, title: str, target: str, sources: tuple[str, ...]) -> None:
         self.title = title
@@ -31,8 +30,7 @@ class Outputs:
         self.folder = STATE / target.rpartition(":")[2]
 
     def fingerprint(self) -> bytes:
-        paths = [f"{IMPORT_ROOT}/{name}" for name in BUILD_SETTINGS]
-        paths += [path for source in self.sources for path in source_files(f"{IMPORT_ROOT}/{source}")]
+        paths = [path for source in BUILD_SETTINGS + self.sources for path in source_files(f"{IMPORT_ROOT}/{source}")]
         lines = [f"{path} {os.stat(path).st_mtime_ns}" for path in sorted(paths)]
         return os.fsencode("\n".join([os.environ.get("GRAM_PYTHON", ""), *lines]))
 
@@ -63,5 +61,7 @@ class Outputs:
 
 _LEXER = ("lexer/runtime", "lexer/compiler")
 NATIVE = Outputs("the C lexer", "//lexer/python:native", (*_LEXER, "lexer/python"))
-SANITIZED_PYTHON = Outputs("the C lexer with sanitizers", "//conformance:sanitized_python", NATIVE.sources)
+SANITIZED_PYTHON = Outputs(
+    "the C lexer with sanitizers", "//conformance:sanitized_python", (*NATIVE.sources, "conformance/sanitized_python.c")
+)
 HARNESSES = Outputs("the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "reference", "conformance", "fuzz"))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from gram import __version__
 from gram.build import bazel, layout, toolchain
-from gram.build.outputs import HARNESSES, NATIVE
+from gram.build.outputs import HARNESSES, NATIVE, SANITIZED_PYTHON
 from gram.build.shell import cache_folder, capture
 from gram.locations import IMPORT_ROOT
 
@@ -24,6 +24,7 @@ NAME = f"{PROJECT['name']}-{__version__}"
 _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 TAG = f"{_PYTHON}-{_PYTHON}-{sysconfig.get_platform().replace('-', '_')}"
 
+BUILT_PLACES = {NATIVE: "gram", SANITIZED_PYTHON: "gram/_data/conformance", HARNESSES: "gram/_data/fuzz"}
 LEFT_OUT = ("gram/build/", "gram/bench/", "/testdata/", ".bazel", ".bzl")
 
 
@@ -68,10 +69,13 @@ def built_files(output_base: str) -> dict[str, Path]:
         "--experimental_convenience_symlinks=ignore",
     ]
     try:
-        outputs = bazel.build(*options, NATIVE.target, HARNESSES.target, startup=startup)
+        return {
+            f"{place}/{path.name}": path
+            for outputs, place in BUILT_PLACES.items()
+            for path in bazel.build(*options, outputs.target, startup=startup)
+        }
     finally:
         capture(shutdown, IMPORT_ROOT)
-    return {("gram/" if path.name.startswith("_native.") else "gram/_data/fuzz/") + path.name: path for path in outputs}
 
 
 def write_wheel(path: Path, files: dict[str, Path]) -> None:
