@@ -22,12 +22,14 @@ def pinned(program: str) -> Path:
     return toolchain.environment() / "bin" / program
 
 
-def ruff_check(files: list[Path], fix: bool) -> bool:
-    return passes(pinned("ruff"), "check", "--quiet", "--output-format=concise", "--fix" if fix else "--no-fix", *files)
-
-
 def ruff_format(files: list[Path], fix: bool) -> bool:
+    if fix:  # first, because a fix may leave a line to be formatted
+        passes(pinned("ruff"), "check", "--quiet", "--fix-only", *files)
     return passes(pinned("ruff"), "format", "--quiet", *([] if fix else ["--diff"]), *files)
+
+
+def ruff_check(files: list[Path], fix: bool) -> bool:
+    return passes(pinned("ruff"), "check", "--quiet", "--output-format=concise", *files)
 
 
 def mypy(files: list[Path], fix: bool) -> bool:
@@ -75,8 +77,8 @@ def actionlint(files: list[Path], fix: bool) -> bool:
 
 
 LINTERS: dict[Callable[[list[Path], bool], bool], tuple[str, ...]] = {
-    ruff_check: ("*.py", "*.pyi"),
     ruff_format: ("*.py", "*.pyi"),
+    ruff_check: ("*.py", "*.pyi"),
     mypy: ("*.py", "*.pyi"),
     clang_format: ("*.c", "*.h"),
     clang_tidy: ("*.c", "*.h"),
