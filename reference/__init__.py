@@ -1,0 +1,1 @@
+"""The Language model, and the reference lexer that `gram.reference.lexer` puts together."""

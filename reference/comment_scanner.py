@@ -1,0 +1,45 @@
+"""Line and block comments (5.2 to 5.7)."""
+
+from gram.reference.characters import END, LF, code_points
+from gram.reference.codes import COMMENT, UNCLOSED_COMMENT
+from gram.reference.language import Comments
+from gram.reference.scanner import NO_TOKEN, Candidate, Scanner, build_trie, error
+from gram.reference.text import Text
+
+
+class CommentScanner(Scanner):
+    def __init__(self, options: Comments) -> None:
+        self.blocks = [(code_points(opener), code_points(closer)) for opener, closer in options.block]
+        self.openers = build_trie(tuple([opener for opener, _ in options.block]) + options.line)
+        self.nested = options.nested
+        self.kind = COMMENT if options.keep else NO_TOKEN  # 5.7
+
+    def first_characters(self) -> list[int]:
+        return list(self.openers.children)
+
+    def scan(self, text: Text, start: int) -> Candidate | None:
+        opener = self.openers.longest(text.chars, start)  # 5.2
+        if opener is None:
+            return None
+        at = start + opener.length
+        if opener.index < len(self.blocks):
+            return self._block(text, at, opener.index)
+        while text.chars[at] not in (LF, END):  # 5.3
+            at += 1
+        return Candidate(self.kind, at)
+
+    def _block(self, text: Text, at: int, index: int) -> Candidate:
+        opener, closer = self.blocks[index]
+        depth = 1
+        while depth > 0:
+            if text.chars[at] == END:
+                return error(UNCLOSED_COMMENT, at)  # 5.6
+            if text.starts_with(closer, at):  # 5.4
+                depth -= 1
+                at += len(closer)
+            elif self.nested and text.starts_with(opener, at):  # 5.5
+                depth += 1
+                at += len(opener)
+            else:
+                at += 1
+        return Candidate(self.kind, at)

@@ -1,0 +1,64 @@
+"""A refusal names its cause. Which languages are refused is the corpus's to check."""
+
+import pytest
+
+from gram.reference.language import LanguageError
+from gram.reference.language_file import from_table
+from gram.reference.lexer import Lexer
+
+
+def refusal(**table):
+    with pytest.raises(LanguageError) as raised:
+        Lexer(from_table({"name": "test"} | table))
+    return str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("regex", "position", "cause"),
+    [
+        ("^a", 0, "anchor ^"),
+        (r"a\b", 1, r"anchor \b"),
+        ("a(?=b)", 1, "look-around"),
+        ("(?<!a)b", 0, "look-around"),
+        (r"(a)\1", 3, "back-references"),
+        ("(a)(?P=x)", 3, "back-references"),
+        ("ab(c", 2, "not closed"),
+        ("ab)", 2, "closes no group"),
+        ("a**", 2, "no atom"),
+        ("a{1001}", 2, "0 to 1000"),
+        ("a{" + "9" * 5000 + "}", 2, "0 to 1000"),
+        ("a{2,1}", 1, "upper count"),
+        ("a[z-a]", 2, "out of order"),
+        ("[a-c-e]", 4, "needs a backslash"),
+        (r"a\p{Greek}", 1, "general category"),
+        (r"a[^\s\S]", 1, "no code point"),
+        (r"\uD800", 0, "surrogate"),
+        (r"/\*.*?\*/", 3, "`until`"),
+        ("a(?&missing)", 1, "'missing'"),
+        ("(" * 101 + "a" + ")" * 101, 100, "100 deep"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_pattern_gets_its_rule_and_position(regex, position, cause):
+    message = refusal(rule=[{"name": "BAD", "regex": regex}])
+    assert message.startswith(f"rule BAD, position {position}: ")
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ({"skip": ["(?&a)"], "patterns": {"a": "x(?&a)"}}, "rule skip[0], entry a, position 1"),
+        ({"skip": ["a*"]}, "skip[0] matches the empty text"),
+        ({"keywords": ["if"], "rule": [{"name": "WORD", "regex": "[a-z]+"}]}, "WORD matches the keyword 'if'"),
+        ({"keywords": ["a-b"], "identifiers": {}}, "keyword 'a-b' is not a name"),
+        ({"symbols": ["+", "+"]}, "symbol '+' is given twice"),
+        ({"symbols": ["\ud800"]}, "holds a surrogate"),
+        ({"strings": {"escapes": {"x": "y"}}}, "escape 'x' starts an escape that is on"),
+        ({"indentation": {"tab_width": 65}}, "tab_width 65"),
+        ({"rule": [{"name": "A", "token": "a", "push": "nowhere"}]}, "rule A: the pushed mode 'nowhere'"),
+        ({"diagnostics": {"severity": {"oops": "warn"}}}, "'oops' is no diagnostic code"),
+    ],
+)
+def test_a_bad_language_gets_its_cause(table, cause):
+    assert cause in refusal(**table)
