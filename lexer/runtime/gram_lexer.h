@@ -49,10 +49,6 @@ enum {
     GRAM_FLAG_STOPPED = 0x8000
 };
 
-typedef struct {
-    uint32_t kind, flags, start, length, line, column, value;
-} GramToken;
-
 typedef enum {
     GRAM_OK = 0,
     GRAM_SOURCE_TOO_LARGE, /* 32-bit offsets cannot hold it. */

@@ -1,0 +1,111 @@
+/* Building a language: runs the passes in order, and cleans up after one that gives up. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "passes.h"
+#include "rules.h"
+
+static GramDiagCode code_named(GramCompiler *compiler, const char *name) {
+    for (int code = 0; code < GRAM_CODE_COUNT; code++)
+        if (strcmp(gram_diag_code_name((GramDiagCode)code), name) == 0)
+            return (GramDiagCode)code;
+    gram_refuse(compiler, "%s in diagnostics.severity is not a diagnostic code", gram_quote(compiler, name));
+}
+
+static void compile_diagnostics(GramCompiler *compiler) {
+    const GramLanguageSpec *spec = compiler->spec;
+    GramLanguage *language = compiler->language;
+    language->policy = gram_require_choice(compiler, "diagnostics.policy", (int)spec->policy, GRAM_DIAG_STOP_ON_FATAL);
+    for (int code = 0; code < GRAM_CODE_COUNT; code++)
+        language->severities[code] = (uint8_t)gram_diag_default_severity((GramDiagCode)code);
+    for (const GramSeveritySpec *entry = spec->severities; entry && entry->code; entry++)
+        language->severities[code_named(compiler, entry->code)] =
+            gram_require_choice(compiler, "diagnostics.severity", (int)entry->severity, GRAM_SEV_FATAL);
+}
+
+static bool rule_can_start(const GramRuleTables *rules, uint8_t byte) {
+    return rules->rule_count > 0 && gram_rule_next(rules, rules->modes[GRAM_MAIN_MODE].start, byte) != GRAM_DEAD_STATE;
+}
+
+/* Whether a name could run on through the quote of a string that it is the prefix of. */
+static bool has_quote_in_names(const GramLanguage *language) {
+    for (int byte = 0; byte < 0x80; byte++)
+        if (language->classes[byte] & GRAM_CLASS_QUOTE && language->classes[byte] & GRAM_CLASS_WORD)
+            return true;
+    return false;
+}
+
+static GramRoute route_of(const GramLanguage *language, uint8_t byte, bool quote_in_names) {
+    if (rule_can_start(&language->rules, byte) || (byte == '\\' && language->splices))
+        return GRAM_ROUTE_STEP;
+    bool starts_name = language->classes[byte] & GRAM_CLASS_NAME_START;
+    switch (language->starts[byte]) {
+    case GRAM_STARTS_BLANK:
+        return GRAM_ROUTE_BLANK;
+    case GRAM_STARTS_LINE_END:
+        return byte == '\n' ? GRAM_ROUTE_LINE_FEED : GRAM_ROUTE_STEP;
+    case GRAM_STARTS_NAME:
+        return starts_name ? GRAM_ROUTE_NAME : GRAM_ROUTE_STEP;
+    case GRAM_STARTS_NAME | GRAM_STARTS_STRING:
+        return starts_name && !quote_in_names ? GRAM_ROUTE_NAME : GRAM_ROUTE_STEP;
+    case GRAM_STARTS_SYMBOL:
+        return GRAM_ROUTE_SYMBOL;
+    default:
+        return GRAM_ROUTE_STEP;
+    }
+}
+
+static void compile_routes(GramLanguage *language) {
+    bool quote_in_names = has_quote_in_names(language);
+    for (uint8_t byte = 0; byte < 0x80; byte++)
+        language->routes[byte] = (uint8_t)route_of(language, byte, quote_in_names);
+}
+
+static void compile(GramCompiler *compiler) {
+    GramLanguage *language = compiler->language;
+    language->abi_version = GRAM_ABI_VERSION;
+    language->splices = compiler->spec->splices;
+    language->forbid_nul = compiler->spec->forbid_nul;
+    compile_diagnostics(compiler);
+    gram_compile_names(compiler);
+    gram_compile_keywords(compiler);
+    gram_compile_symbols(compiler);
+    gram_compile_comments(compiler);
+    gram_compile_numbers(compiler);
+    gram_compile_strings(compiler);
+    gram_compile_whitespace(compiler);
+    gram_compile_layout(compiler);
+    gram_compile_rules(compiler);
+    compile_routes(language);
+}
+
+/* A function of its own, because a jump may lose what changed in the frame that called setjmp. */
+static bool try_to_compile(GramCompiler *compiler) {
+    if (setjmp(compiler->escape) != 0)
+        return false;
+    compiler->built = calloc(1, sizeof *compiler->built);
+    if (!compiler->built)
+        gram_out_of_memory(compiler);
+    compiler->language = &compiler->built->language;
+    compile(compiler);
+    return true;
+}
+
+const GramLanguage *gram_language_build(const GramLanguageSpec *spec, GramBuildError *error) {
+    GramBuildError unread;
+    GramCompiler compiler = {.spec = spec, .error = error ? error : &unread};
+    bool compiled = try_to_compile(&compiler);
+    gram_release_all(&compiler.scratch);
+    if (compiled)
+        return compiler.language;
+    gram_language_free(compiler.language);
+    return NULL;
+}
+
+void gram_language_free(const GramLanguage *language) {
+    if (!language)
+        return;
+    GramBuilt *built = (GramBuilt *)language;
+    gram_release_all(&built->blocks);
+    free(built);
+}

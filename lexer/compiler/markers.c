@@ -1,0 +1,127 @@
+/* The fixed texts of a language: symbols, comment markers, white space and what layout adds (12.2 to 12.4, 12.7). */
+#include <inttypes.h>
+#include <string.h>
+
+#include "gram_reader.h"
+#include "passes.h"
+
+enum { MAX_TAB_WIDTH = 64 };
+
+/* Checks the texts and makes a trie from each to its index. */
+static GramTextList compile_markers(GramCompiler *compiler, const char *what, GramTexts texts, size_t count,
+                                    GramTrie *trie) {
+    for (size_t i = 0; i < count; i++)
+        gram_require_plain(compiler, what, texts[i]);
+    GramTextList kept = gram_keep_texts(compiler, texts, count);
+    GramEntry *sorted = gram_sorted_texts(compiler, texts, count);
+    gram_require_distinct(compiler, what, sorted, count);
+    gram_build_trie(compiler, sorted, count, trie);
+    return kept;
+}
+
+uint32_t gram_find_symbol(const GramLanguage *language, const char *text) {
+    const GramTrie *trie = &language->symbols.trie;
+    uint32_t node = 0;
+    for (; *text; text++)
+        if ((node = gram_trie_child(trie, node, (uint8_t)*text)) == 0)
+            return GRAM_NONE;
+    return trie->nodes[node].value;
+}
+
+static void mark_bracket(GramCompiler *compiler, int8_t *brackets, const char *text, int8_t change) {
+    uint32_t index = text ? gram_find_symbol(compiler->language, text) : GRAM_NONE;
+    if (index == GRAM_NONE)
+        gram_refuse(compiler, "bracket %s is not one of the symbols", gram_quote(compiler, text ? text : ""));
+    if (brackets[index] != 0)
+        gram_refuse(compiler, "bracket %s is given twice", gram_quote(compiler, text));
+    brackets[index] = change;
+}
+
+void gram_compile_symbols(GramCompiler *compiler) {
+    const GramLanguageSpec *spec = compiler->spec;
+    GramSymbolTables *symbols = &compiler->language->symbols;
+    size_t count = gram_count_texts(spec->symbols);
+    symbols->texts = compile_markers(compiler, "symbol", spec->symbols, count, &symbols->trie);
+    gram_mark_starts(compiler->language, &symbols->trie, GRAM_STARTS_SYMBOL);
+
+    int8_t *brackets = gram_keep(compiler, count, sizeof *brackets);
+    for (const GramPair *pair = spec->indentation ? spec->indentation->brackets : NULL; pair && pair->first; pair++) {
+        mark_bracket(compiler, brackets, pair->first, 1);
+        mark_bracket(compiler, brackets, pair->second, -1);
+    }
+    symbols->brackets = brackets;
+}
+
+void gram_compile_comments(GramCompiler *compiler) {
+    const GramCommentSpec *spec = compiler->spec->comments;
+    if (!spec)
+        return;
+    size_t line_count = gram_count_texts(spec->line), count = line_count + gram_count_pairs(spec->block);
+    const char **openers = gram_scratch(compiler, count, sizeof *openers);
+    const char **closers = gram_scratch(compiler, count, sizeof *closers);
+    for (size_t i = 0; i < count; i++) {
+        openers[i] = i < line_count ? spec->line[i] : spec->block[i - line_count].first;
+        closers[i] = i < line_count ? "" : spec->block[i - line_count].second;
+        if (i >= line_count)
+            gram_require_plain(compiler, "comment closer", closers[i]);
+    }
+    GramCommentTables *comments = &compiler->language->comments;
+    comments->openers = compile_markers(compiler, "comment opener", openers, count, &comments->trie);
+    comments->closers = gram_keep_texts(compiler, closers, count);
+    comments->nested = spec->nested;
+    comments->keep = spec->keep;
+    gram_mark_starts(compiler->language, &comments->trie, GRAM_STARTS_COMMENT);
+}
+
+static bool has_builtin_scanner(const GramLanguageSpec *spec) {
+    return (spec->keywords && *spec->keywords) || (spec->symbols && *spec->symbols) ||
+           (spec->groups && spec->groups->name) || spec->identifiers || spec->numbers || spec->strings ||
+           spec->comments || spec->indentation;
+}
+
+void gram_compile_whitespace(GramCompiler *compiler) {
+    GramLanguage *language = compiler->language;
+    const char *whitespace = compiler->spec->whitespace;
+    if (!whitespace)
+        whitespace = has_builtin_scanner(compiler->spec) ? " \t\f\n" : "";
+    for (const uint8_t *at = (const uint8_t *)whitespace; *at; at++) {
+        if (*at > ' ')
+            gram_refuse(compiler, "whitespace %s may hold only spaces and ASCII control characters",
+                        gram_quote(compiler, whitespace));
+        if (gram_is_line_end(*at)) {
+            language->starts['\n'] = language->starts['\r'] = GRAM_STARTS_LINE_END;
+        } else {
+            language->starts[*at] = GRAM_STARTS_BLANK;
+            language->classes[*at] = GRAM_CLASS_BLANK;
+        }
+    }
+}
+
+static uint8_t require_range(GramCompiler *compiler, const char *option, int64_t value, int most) {
+    if (value < 1 || value > most)
+        gram_refuse(compiler, "%s is %" PRId64 ", but must be from 1 to %d", option, value, most);
+    return (uint8_t)value;
+}
+
+void gram_compile_layout(GramCompiler *compiler) {
+    const GramIndentSpec *spec = compiler->spec->indentation;
+    GramLanguage *language = compiler->language;
+    if (!spec)
+        return;
+    if (language->splices)
+        gram_refuse(compiler, "indentation cannot be used with splices; use indentation.continuation");
+    if (language->starts['\n'] != GRAM_STARTS_LINE_END)
+        gram_refuse(compiler, "indentation needs a line end in whitespace");
+
+    GramLayoutTables *layout = &language->layout;
+    layout->on = true;
+    layout->consistent_tabs = spec->consistent_tabs;
+    layout->mode = gram_require_choice(compiler, "indentation.mode", (int)spec->mode, GRAM_INDENT_MIXED);
+    layout->tab_width = require_range(compiler, "indentation.tab_width", spec->tab_width, MAX_TAB_WIDTH);
+    layout->max_depth = require_range(compiler, "indentation.max_depth", spec->max_depth, GRAM_MAX_INDENT_DEPTH);
+    if (spec->continuation && *spec->continuation) {
+        gram_require_plain(compiler, "continuation", spec->continuation);
+        layout->continuation = gram_keep_texts(compiler, &spec->continuation, 1);
+        language->starts[(uint8_t)*spec->continuation] |= GRAM_STARTS_CONTINUATION;
+    }
+}

@@ -1,0 +1,44 @@
+/* The passes that check and compile the built-in scanners, in the order that they run. Each may read what the earlier
+ * ones wrote. */
+#ifndef GRAM_PASSES_H
+#define GRAM_PASSES_H
+
+#include "compiler.h"
+
+void gram_compile_names(GramCompiler *compiler);
+void gram_compile_keywords(GramCompiler *compiler); /* And groups. */
+void gram_compile_symbols(GramCompiler *compiler);
+void gram_compile_comments(GramCompiler *compiler);
+void gram_compile_numbers(GramCompiler *compiler);
+void gram_compile_strings(GramCompiler *compiler);
+void gram_compile_whitespace(GramCompiler *compiler);
+void gram_compile_layout(GramCompiler *compiler);
+
+/* The index of a symbol, or GRAM_NONE. */
+uint32_t gram_find_symbol(const GramLanguage *language, const char *text);
+
+/* Makes the perfect hash of `spellings`, which are distinct and in order of id. */
+void gram_build_keyword_hash(GramCompiler *compiler, const GramTextList *spellings);
+
+/* Gives `scanner`, a GRAM_STARTS_* bit, a chance at each byte that starts a text of the trie. */
+static inline void gram_mark_starts(GramLanguage *language, const GramTrie *trie, uint8_t scanner) {
+    for (uint32_t child = 1; child <= trie->nodes[0].child_count; child++)
+        language->starts[trie->nodes[child].byte] |= scanner;
+}
+
+/* Refuses an option that is none of its enum's values, of which `last` is the highest. */
+static inline uint8_t gram_require_choice(GramCompiler *compiler, const char *option, int choice, int last) {
+    if (choice < 0 || choice > last)
+        gram_refuse(compiler, "%s cannot be %d", option, choice);
+    return (uint8_t)choice;
+}
+
+static inline bool gram_is_punctuation(uint8_t byte) {
+    return (byte >= '!' && byte <= '/') || (byte >= ':' && byte <= '@') || (byte >= '[' && byte <= '`') ||
+           (byte >= '{' && byte <= '~');
+}
+
+/* The first byte of every code point beyond ASCII is one of these. */
+enum { GRAM_FIRST_LEAD_BYTE = 0xC2, GRAM_LAST_LEAD_BYTE = 0xF4 };
+
+#endif

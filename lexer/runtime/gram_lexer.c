@@ -1,0 +1,101 @@
+/* The public face of the lexer: setting one up, and asking it for tokens. */
+#include "gram_lexer.h"
+
+#include <string.h>
+
+#include "gram_layout.h"
+#include "gram_shortcut.h"
+
+/* Stands in for tables that cannot be read. */
+static const GramLanguage no_language = {.abi_version = GRAM_ABI_VERSION};
+
+/* Sets up a lexer on an empty source. Nothing is written to the stacks but their floors: they are large. */
+static void reset(GramLexer *lexer, const GramLanguage *language, GramDiagSink sink) {
+    lexer->language = language;
+    lexer->source = (const uint8_t *)"";
+    lexer->length = 0;
+    lexer->sink = sink;
+    lexer->context = NULL;
+    lexer->policy = language->policy;
+    memcpy(lexer->severities, language->severities, sizeof lexer->severities);
+    lexer->position = (GramPosition){0, 1, 0};
+    lexer->phase = GRAM_PHASE_STEPPING;
+    lexer->stopped = false;
+    lexer->dedents = 0;
+    memset(&lexer->layout, 0, offsetof(GramLayoutState, widths));
+    lexer->layout.widths[0] = lexer->layout.plain_widths[0] = 0;
+    gram_rule_state_init(&lexer->rules);
+}
+
+GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const void *source, size_t length,
+                           GramDiagSink sink) {
+    if (language->abi_version != GRAM_ABI_VERSION) {
+        reset(lexer, &no_language, sink);
+        lexer->stopped = true;
+        return GRAM_ABI_MISMATCH;
+    }
+    reset(lexer, language, sink);
+    if (length > GRAM_MAX_SOURCE_LENGTH) {
+        gram_report(lexer, GRAM_CODE_SOURCE_TOO_LARGE, lexer->position, 0);
+        lexer->stopped = true;
+        return GRAM_SOURCE_TOO_LARGE;
+    }
+    if (length > 0) {
+        lexer->source = source;
+        lexer->length = (uint32_t)length;
+    }
+    if (length >= 3 && memcmp(source, "\xEF\xBB\xBF", 3) == 0)
+        lexer->position = (GramPosition){3, 1, 3};
+    if (language->layout.on)
+        gram_read_indent(lexer);
+    return GRAM_OK;
+}
+
+size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    size_t count = 0;
+    while (count < capacity && lexer->phase != GRAM_PHASE_DONE) {
+        count += gram_take_shortcut(lexer, tokens + count, capacity - count);
+        if (count < capacity)
+            count += gram_step(lexer, tokens + count);
+    }
+    return count;
+}
+
+bool gram_lexer_next(GramLexer *lexer, GramToken *token) {
+    return gram_lexer_scan(lexer, token, 1) == 1;
+}
+
+void gram_lexer_set_policy(GramLexer *lexer, GramDiagPolicy policy) {
+    lexer->policy = (uint8_t)policy;
+}
+
+void gram_lexer_set_severity(GramLexer *lexer, GramDiagCode code, GramSeverity severity) {
+    if ((unsigned)code < GRAM_CODE_COUNT)
+        lexer->severities[code] = (uint8_t)severity;
+}
+
+void gram_lexer_set_context(GramLexer *lexer, void *context) {
+    lexer->context = context;
+}
+
+bool gram_lexer_set_path(GramLexer *lexer, GramPath path) {
+    (void)lexer;
+    return path == GRAM_PATH_SCALAR;
+}
+
+const char *gram_kind_name(const GramLanguage *language, uint32_t kind) {
+    static const char builtin_names[GRAM_BUILTIN_KIND_COUNT][8] = {
+        "EOF", "NEWLINE", "INDENT", "DEDENT", "COMMENT", "IDENT", "KEYWORD", "NUMBER", "STRING", "SYMBOL", "ERROR"};
+    if (kind < GRAM_BUILTIN_KIND_COUNT)
+        return builtin_names[kind];
+    kind -= GRAM_BUILTIN_KIND_COUNT;
+    return kind < language->rules.kind_count ? language->rules.texts + language->rules.kind_names[kind] : NULL;
+}
+
+bool gram_keyword_in_group(const GramLanguage *language, uint32_t keyword, uint32_t group) {
+    uint32_t keyword_count = language->keywords.texts.count;
+    if (keyword >= keyword_count || group >= language->groups.names.count)
+        return false;
+    uint32_t bit = group * keyword_count + keyword;
+    return language->groups.matrix[bit / 32] >> bit % 32 & 1;
+}

@@ -1,0 +1,60 @@
+/* What a GramLexer holds. It is public only so that the caller can own the storage: leave its fields alone. */
+#ifndef GRAM_LEXER_STATE_H
+#define GRAM_LEXER_STATE_H
+
+#include "gram_tables.h"
+
+typedef struct {
+    uint32_t kind, flags, start, length, line, column, value;
+} GramToken;
+
+/* An offset with its line and column (1.5). */
+typedef struct {
+    uint32_t offset, line;
+    uint32_t origin; /* The column is `offset - origin`, so ASCII text within a line moves nothing but the offset. */
+} GramPosition;
+
+enum { GRAM_MAX_INDENT_DEPTH = 255 };
+
+typedef struct {
+    uint32_t brackets;       /* How many are open. */
+    uint32_t depth;          /* How many levels are open. */
+    bool line_has_begun;     /* The logical line has had a significant match. */
+    bool dangling;           /* The source ends right after a continuation. */
+    bool has_tab, has_space; /* These and the next two describe the logical line's indent. */
+    uint32_t plain_width;
+    uint64_t width;
+    /* By level, up to `depth`; what lies beyond is not initialized. */
+    uint64_t widths[GRAM_MAX_INDENT_DEPTH + 1];
+    uint32_t plain_widths[GRAM_MAX_INDENT_DEPTH + 1];
+} GramLayoutState;
+
+/* What a lexer does next, once it owes no DEDENT. */
+typedef enum {
+    GRAM_PHASE_STEPPING = 0,
+    GRAM_PHASE_HOLDING, /* Gives `held`, which layout tokens went before. */
+    GRAM_PHASE_ENDING,  /* Gives EOF. */
+    GRAM_PHASE_DONE
+} GramPhase;
+
+typedef struct GramLexer {
+    /* Fixed once the first token is asked for. */
+    const GramLanguage *language;
+    const uint8_t *source;
+    uint32_t length;
+    GramDiagSink sink;
+    void *context;
+    uint8_t policy;
+    uint8_t severities[GRAM_CODE_COUNT];
+
+    GramPosition position; /* Where the next step starts. */
+    uint8_t phase;         /* A GramPhase. */
+    bool stopped;          /* The policy has stopped the run (10.4). */
+    uint32_t dedents;      /* Owed before `held`, at its start. */
+    GramToken held;
+
+    GramLayoutState layout;
+    GramRuleState rules;
+} GramLexer;
+
+#endif

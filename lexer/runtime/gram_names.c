@@ -1,0 +1,101 @@
+/* Names and keywords (sections 3 and 4). */
+#include "gram_keywords.h"
+#include "gram_scanners.h"
+
+/* Takes what follows the backslash of a universal name, and gives the code point that it names. */
+static uint32_t take_universal_name(GramReader *reader, const uint8_t **at) {
+    uint8_t letter = gram_take(reader, at);
+    if (gram_lower(letter) != 'u')
+        return GRAM_ILL_FORMED;
+    uint32_t wanted = letter == 'u' ? 4 : 8;
+    GramDigits digits = gram_take_digits(reader, at, 16, wanted);
+    return digits.count == wanted ? digits.value : GRAM_ILL_FORMED;
+}
+
+/* Takes one character, if it is of `ascii_class` or in `beyond_ascii`. */
+static inline bool accept_character(GramReader *reader, const uint8_t **at, unsigned ascii_class,
+                                    const GramCodeSet *beyond_ascii) {
+    const uint8_t *start = gram_next_unit(reader, *at);
+    if (start == reader->end)
+        return false;
+    GramUnit unit = gram_read_unit(start, reader->end);
+    const uint8_t *after = start + unit.length;
+    bool accepted;
+    if (unit.code >= 0x80) {
+        reader->irregular = true;
+        accepted = gram_code_set_has(beyond_ascii, unit.code);
+    } else if (unit.code == '\\' && reader->language->names.universal_names) {
+        accepted = gram_code_set_has(beyond_ascii, take_universal_name(reader, &after));
+    } else {
+        accepted = reader->language->classes[unit.code] & ascii_class;
+    }
+    if (accepted)
+        *at = after;
+    return accepted;
+}
+
+bool gram_accept_word_character(GramReader *reader, const uint8_t **at) {
+    return accept_character(reader, at, GRAM_CLASS_WORD, &reader->language->names.rest);
+}
+
+const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at) {
+    const GramLanguage *language = reader->language;
+    do
+        at = gram_skip_class(at, reader->end, language->classes, GRAM_CLASS_WORD);
+    while (accept_character(reader, &at, GRAM_CLASS_WORD, &language->names.rest));
+    return at;
+}
+
+const uint8_t *gram_name_end(GramReader *reader, const uint8_t *start) {
+    if (!accept_character(reader, &start, GRAM_CLASS_NAME_START, &reader->language->names.start))
+        return NULL;
+    return gram_skip_word(reader, start);
+}
+
+/* Takes one well-formed code point and writes it as keywords compare it. Returns its length, or 0 if there is none. */
+static uint32_t take_spelling(GramReader *reader, const uint8_t **at, uint8_t *spelling) {
+    const uint8_t *start = gram_next_unit(reader, *at);
+    if (start == reader->end)
+        return 0;
+    GramUnit unit = gram_read_unit(start, reader->end);
+    if (unit.code == GRAM_ILL_FORMED)
+        return 0;
+    reader->irregular |= unit.length > 1;
+    *at = start + unit.length;
+    return gram_write_utf8(gram_fold_keyword_code(&reader->language->keywords, unit.code), spelling);
+}
+
+/* The keyword that a name is spelled as, or GRAM_NONE. */
+static uint32_t keyword_of(GramReader *reader, const uint8_t *start, const uint8_t *end) {
+    const GramKeywordTables *keywords = &reader->language->keywords;
+    if (!keywords->ignore_case && !(reader->irregular && reader->language->splices))
+        return gram_find_keyword(keywords, start, (size_t)(end - start));
+
+    uint8_t spelling[GRAM_MAX_SPELLING + 4];
+    size_t length = 0;
+    while (start < end && length <= GRAM_MAX_SPELLING)
+        length += take_spelling(reader, &start, spelling + length);
+    return gram_find_keyword(keywords, spelling, length);
+}
+
+GramLexeme gram_scan_name(GramReader *reader, const uint8_t *start) {
+    const uint8_t *end = gram_name_end(reader, start);
+    if (!end)
+        return gram_no_lexeme();
+    uint32_t id = keyword_of(reader, start, end);
+    return id == GRAM_NONE ? gram_lexeme(end, GRAM_TOKEN_IDENT, 0, 0) : gram_lexeme(end, GRAM_TOKEN_KEYWORD, 0, id);
+}
+
+GramLexeme gram_scan_bare_keyword(GramReader *reader, const uint8_t *start) {
+    const GramTrie *trie = &reader->language->keywords.bare;
+    GramLexeme longest = gram_no_lexeme();
+    uint8_t spelling[4];
+    for (uint32_t node = 0, length; (length = take_spelling(reader, &start, spelling)) != 0;) {
+        for (uint32_t i = 0; i < length; i++)
+            if ((node = gram_trie_child(trie, node, spelling[i])) == 0)
+                return longest;
+        if (trie->nodes[node].value != GRAM_NONE)
+            longest = gram_lexeme(start, GRAM_TOKEN_KEYWORD, 0, trie->nodes[node].value);
+    }
+    return longest;
+}

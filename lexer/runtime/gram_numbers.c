@@ -1,0 +1,249 @@
+/* Numbers (section 6).
+ *
+ * A suffix may look like more digits or like an exponent, so every place where a number could stop is offered in turn,
+ * and the longest reading is kept.
+ */
+#include "gram_numeral.h"
+#include "gram_scanners.h"
+
+#define EXPONENT_LIMIT (INT64_C(1) << 36) /* More than the digits of any source can make up for. */
+
+enum { RADIX_FLAGS = GRAM_FLAG_BINARY | GRAM_FLAG_OCTAL | GRAM_FLAG_HEX };
+
+/* Takes one digit, and if `may_separate` a separator before it. */
+static inline bool accept_digit(GramReader *reader, const uint8_t **at, unsigned radix, bool may_separate) {
+    const uint8_t *after = *at;
+    uint8_t byte = gram_take(reader, &after);
+    if (may_separate && byte != 0 && byte == reader->language->numbers.separator)
+        byte = gram_take(reader, &after);
+    if (gram_digit_value(byte) >= radix)
+        return false;
+    *at = after;
+    return true;
+}
+
+/* Takes digits (6.2). */
+static inline bool accept_digits(GramReader *reader, const uint8_t **at, unsigned radix, bool after_prefix) {
+    if (!accept_digit(reader, at, radix, after_prefix))
+        return false;
+    do {
+        const uint8_t *run = *at;
+        while (run < reader->end && gram_digit_value(*run) < radix)
+            run++;
+        *at = run;
+    } while (accept_digit(reader, at, radix, true));
+    return true;
+}
+
+/* Takes a point, unless it starts a range (6.7). */
+static inline bool accept_point(GramReader *reader, const uint8_t **at) {
+    const uint8_t *after = *at;
+    if (!gram_accept(reader, &after, '.') || (reader->language->numbers.ranges && gram_peek(reader, after) == '.'))
+        return false;
+    *at = after;
+    return true;
+}
+
+/* Takes `letter`, an optional sign and digits. */
+static bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t letter, int64_t *exponent) {
+    const uint8_t *digits = *at;
+    if (gram_lower(gram_take(reader, &digits)) != letter)
+        return false;
+    bool negative = !gram_accept(reader, &digits, '+') && gram_accept(reader, &digits, '-');
+    const uint8_t *end = digits;
+    if (!accept_digits(reader, &end, 10, false))
+        return false;
+    int64_t value = 0;
+    for (; digits < end && value < EXPONENT_LIMIT; digits++)
+        if (gram_is_digit(*digits))
+            value = value * 10 + (*digits - '0');
+    *exponent = negative ? -value : value;
+    *at = end;
+    return true;
+}
+
+/* Takes the longest suffix of one of the `sorts`, and gives its sort or 0. */
+static uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sorts) {
+    const GramTrie *trie = &reader->language->numbers.suffixes;
+    uint32_t found = 0;
+    const uint8_t *after = *at;
+    for (uint32_t node = 0; (node = gram_trie_child(trie, node, gram_take(reader, &after))) != 0;) {
+        if (trie->nodes[node].value != GRAM_NONE && trie->nodes[node].value & sorts) {
+            found = trie->nodes[node].value & sorts;
+            *at = after;
+        }
+    }
+    return found;
+}
+
+/* Keeps the reading whose suffix would start at `at`, if it is the longest yet or has a shorter suffix (6.11). */
+static inline void offer(GramReader *reader, GramNumeral *best, GramNumeral reading, const uint8_t *at) {
+    reading.suffix = at;
+    if (reader->language->numbers.suffixes.first[gram_peek(reader, at)]) {
+        uint32_t sorts = reading.flags & GRAM_FLAG_FLOAT ? GRAM_SUFFIX_FLOAT : GRAM_SUFFIX_INTEGER;
+        uint32_t sort = take_suffix(reader, &at, reading.flags & RADIX_FLAGS ? sorts : sorts | GRAM_SUFFIX_IMAGINARY);
+        reading.flags |= sort ? GRAM_FLAG_SUFFIXED : 0;
+        reading.flags |= sort & GRAM_SUFFIX_IMAGINARY ? GRAM_FLAG_IMAGINARY | GRAM_FLAG_FLOAT : 0;
+    }
+    reading.end = at;
+    if (!best->end || at > best->end || (at == best->end && reading.suffix > best->suffix))
+        *best = reading;
+}
+
+static void offer_decimals(GramReader *reader, GramNumeral *best, const uint8_t *at) {
+    const GramNumberTables *numbers = &reader->language->numbers;
+    GramNumeral reading = {.digits = at};
+    bool has_whole_part = accept_digits(reader, &at, 10, false);
+    reading.digits_end = at;
+    if (has_whole_part)
+        offer(reader, best, reading, at);
+    if (!numbers->floats || (!has_whole_part && !numbers->leading_point))
+        return;
+
+    reading.flags = GRAM_FLAG_FLOAT;
+    if (accept_point(reader, &at)) {
+        if (!accept_digits(reader, &at, 10, false) && !(has_whole_part && numbers->trailing_point))
+            return;
+        reading.digits_end = at;
+        offer(reader, best, reading, at);
+    } else if (!has_whole_part) {
+        return;
+    }
+    if (accept_exponent(reader, &at, 'e', &reading.exponent))
+        offer(reader, best, reading, at);
+}
+
+/* `at` is after the radix prefix. */
+static void offer_integers(GramReader *reader, GramNumeral *best, const uint8_t *at, unsigned radix, uint32_t flag) {
+    GramNumeral reading = {.digits = at, .digits_end = at, .flags = flag};
+    if (!accept_digits(reader, &reading.digits_end, radix, true))
+        return;
+    offer(reader, best, reading, reading.digits_end);
+
+    /* A longer reading needs a suffix that starts among the hex digits and goes on after them. */
+    if (radix == 16 && gram_is_letter(gram_peek(reader, reading.digits_end)))
+        for (reading.digits_end = at; accept_digit(reader, &reading.digits_end, radix, true);)
+            offer(reader, best, reading, reading.digits_end);
+}
+
+/* `at` is after the "0x". */
+static void offer_hex_float(GramReader *reader, GramNumeral *best, const uint8_t *at) {
+    GramNumeral reading = {.digits = at, .flags = GRAM_FLAG_FLOAT | GRAM_FLAG_HEX};
+    bool has_digit = accept_digits(reader, &at, 16, true);
+    if (accept_point(reader, &at))
+        has_digit |= accept_digits(reader, &at, 16, false);
+    reading.digits_end = at;
+    if (has_digit && accept_exponent(reader, &at, 'p', &reading.exponent))
+        offer(reader, best, reading, at);
+}
+
+/* Takes "0" and the letter of a radix prefix that is on, and gives that letter or 0. */
+static inline uint8_t take_radix_prefix(GramReader *reader, const uint8_t **at) {
+    const GramNumberTables *numbers = &reader->language->numbers;
+    const uint8_t *after = *at;
+    if (!gram_accept(reader, &after, '0'))
+        return 0;
+    uint8_t letter = gram_lower(gram_take(reader, &after));
+    if (!(letter == 'x' && (numbers->hex || numbers->hex_floats)) && !(letter == 'o' && numbers->octal) &&
+        !(letter == 'b' && numbers->binary))
+        return 0;
+    *at = after;
+    return letter;
+}
+
+/* The longest text at `at` that fits 6.2 to 6.7. Its `end` is NULL if no number starts there. */
+static GramNumeral read_numeral(GramReader *reader, const uint8_t *at) {
+    const GramNumberTables *numbers = &reader->language->numbers;
+    GramNumeral best = {.end = NULL};
+    bool negative = numbers->minus && gram_accept(reader, &at, '-');
+    offer_decimals(reader, &best, at);
+
+    uint8_t letter = take_radix_prefix(reader, &at);
+    if (letter == 'b')
+        offer_integers(reader, &best, at, 2, GRAM_FLAG_BINARY);
+    if (letter == 'o')
+        offer_integers(reader, &best, at, 8, GRAM_FLAG_OCTAL);
+    if (letter == 'x' && numbers->hex)
+        offer_integers(reader, &best, at, 16, GRAM_FLAG_HEX);
+    if (letter == 'x' && numbers->hex_floats)
+        offer_hex_float(reader, &best, at);
+    best.negative = negative;
+    return best;
+}
+
+/* Where the number ends with its tail (6.8, 6.9). */
+static const uint8_t *tail_end(GramReader *reader, const GramNumeral *numeral) {
+    const uint8_t *tail = numeral->end;
+    if (!gram_accept_word_character(reader, &tail))
+        return numeral->end;
+
+    const uint8_t *word = numeral->end, *prefix = numeral->digits;
+    bool is_bare_prefix = !(numeral->flags & RADIX_FLAGS) && take_radix_prefix(reader, &prefix) && prefix == tail;
+    if (!is_bare_prefix && take_suffix(reader, &word, GRAM_SUFFIX_MAY_TOUCH))
+        return numeral->end;
+    return gram_skip_word(reader, tail);
+}
+
+/* Where the preprocessing number ends (6.10). All of the numeral is part of it. */
+static const uint8_t *preprocessing_end(GramReader *reader, const GramNumeral *numeral) {
+    uint8_t separator = reader->language->numbers.separator;
+    const uint8_t *at = numeral->end;
+    for (uint8_t last = at[-1];;) {
+        const uint8_t *after = at;
+        uint8_t next = gram_take(reader, &after);
+        const uint8_t *word = after;
+        bool is_sign = (next == '+' || next == '-') && (gram_lower(last) == 'e' || gram_lower(last) == 'p');
+        if (is_sign || (separator && next == separator && gram_accept_word_character(reader, &word)))
+            at = after;
+        else if (!gram_accept_word_character(reader, &at) && !accept_point(reader, &at))
+            return at;
+        last = next; /* Of a universal name this is the backslash, so that it takes no sign. */
+    }
+}
+
+/* Applies `leading_zeros` (6.11). Returns false if the number is malformed. */
+static bool judge_leading_zeros(GramReader *reader, GramNumeral *numeral) {
+    uint8_t rule = reader->language->numbers.leading_zeros;
+    const uint8_t *at = numeral->digits;
+    if (numeral->flags & RADIX_FLAGS || !gram_accept(reader, &at, '0') || !accept_digit(reader, &at, 10, true))
+        return true;
+    if (rule == GRAM_ZEROS_DECIMAL || rule == GRAM_ZEROS_NEVER || numeral->flags & GRAM_FLAG_FLOAT)
+        return rule != GRAM_ZEROS_NEVER;
+
+    at = numeral->digits;
+    accept_digits(reader, &at, rule == GRAM_ZEROS_OCTAL ? 8 : 1, false);
+    numeral->flags |= rule == GRAM_ZEROS_OCTAL ? GRAM_FLAG_OCTAL : 0;
+    return at == numeral->digits_end;
+}
+
+/* Most numbers are too short to overflow, and need no decoding to tell. */
+static bool is_representable(const GramNumeral *numeral) {
+    int64_t length = numeral->digits_end - numeral->digits;
+    if (numeral->flags & GRAM_FLAG_FLOAT ? length + numeral->exponent <= 250 && length <= 250 : length <= 16)
+        return true;
+    GramNumber value;
+    return gram_numeral_value(numeral, &value);
+}
+
+GramLexeme gram_scan_number(GramReader *reader, const uint8_t *start) {
+    GramNumeral numeral = read_numeral(reader, start);
+    if (!numeral.end)
+        return gram_no_lexeme();
+    const uint8_t *end =
+        reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
+    if (end != numeral.end || !judge_leading_zeros(reader, &numeral))
+        return gram_error_lexeme(end, GRAM_CODE_MALFORMED_NUMBER);
+    uint32_t flags = is_representable(&numeral) ? numeral.flags : numeral.flags | GRAM_FLAG_UNREPRESENTABLE;
+    return gram_lexeme(end, GRAM_TOKEN_NUMBER, flags, 0);
+}
+
+GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, GramNumber *number) {
+    GramStatus status = gram_literal_status(lexer, token, GRAM_TOKEN_NUMBER);
+    if (status != GRAM_OK)
+        return status;
+    GramReader reader = gram_reader(lexer);
+    GramNumeral numeral = read_numeral(&reader, lexer->source + token->start);
+    if (!numeral.end || !judge_leading_zeros(&reader, &numeral))
+        return GRAM_NO_LITERAL;
+    return gram_numeral_value(&numeral, number) ? GRAM_OK : GRAM_UNREPRESENTABLE;
+}

@@ -1,0 +1,151 @@
+/* Reading the source as if no splice were there (1.7): the vocabulary of the built-in scanners.
+ *
+ * A scanner's place is a plain pointer to the end of the last unit that it took. Splices are skipped only on the way to
+ * the next unit, so no match ends with one (1.8), and going back is keeping a pointer.
+ */
+#ifndef GRAM_READER_H
+#define GRAM_READER_H
+
+#include "gram_bytes.h"
+#include "gram_lexer.h"
+#include "gram_utf8.h"
+
+typedef struct {
+    const GramLanguage *language;
+    const uint8_t *end;
+    /* A scanner came by something other than printable ASCII, so columns have to be counted and units checked.
+     * Setting it without need costs only time. */
+    bool irregular;
+} GramReader;
+
+static inline GramReader gram_reader(const GramLexer *lexer) {
+    return (GramReader){lexer->language, lexer->source + lexer->length, false};
+}
+
+static inline bool gram_is_line_end(uint8_t byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+/* The end of the line end at `at`, or NULL if none is there. */
+static inline const uint8_t *gram_line_end(const uint8_t *at, const uint8_t *end) {
+    if (at == end || !gram_is_line_end(*at))
+        return NULL;
+    return at + (*at == '\r' && end - at > 1 && at[1] == '\n' ? 2 : 1);
+}
+
+/* The end of the splice at `at`, or NULL if none is there. Neither this nor the next asks if splices are on. */
+const uint8_t *gram_splice_end(const uint8_t *at, const uint8_t *end);
+const uint8_t *gram_skip_splices(const uint8_t *at, const uint8_t *end);
+
+/* Where the next unit starts, or the end of the source. */
+static inline const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
+    if (at == reader->end || *at != '\\' || !reader->language->splices)
+        return at;
+    reader->irregular = true;
+    return gram_skip_splices(at, reader->end);
+}
+
+/* Takes the next byte. The end of the source reads as NUL, which is in no class and no marker. */
+static inline uint8_t gram_take(GramReader *reader, const uint8_t **at) {
+    const uint8_t *unit = gram_next_unit(reader, *at);
+    if (unit == reader->end)
+        return 0;
+    if (*unit >= 0x80) {
+        reader->irregular = true;
+        if (unit != *at && gram_is_trail_byte(*unit))
+            return 0; /* A splice never joins the halves of a code point. */
+    }
+    *at = unit + 1;
+    return *unit;
+}
+
+static inline uint8_t gram_peek(GramReader *reader, const uint8_t *at) {
+    return gram_take(reader, &at);
+}
+
+/* Takes the next byte if it is `byte`, which is not NUL. */
+static inline bool gram_accept(GramReader *reader, const uint8_t **at, uint8_t byte) {
+    const uint8_t *after = *at;
+    if (gram_take(reader, &after) != byte)
+        return false;
+    *at = after;
+    return true;
+}
+
+/* Takes all of `text` or nothing. */
+static inline bool gram_accept_text(GramReader *reader, const uint8_t **at, const char *text) {
+    const uint8_t *after = *at;
+    for (; *text; text++)
+        if (gram_take(reader, &after) != (uint8_t)*text)
+            return false;
+    *at = after;
+    return true;
+}
+
+static inline bool gram_is_digit(uint8_t byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+/* The small form of an ASCII letter. No other byte becomes a letter. */
+static inline uint8_t gram_lower(uint8_t byte) {
+    return byte | 0x20;
+}
+
+static inline bool gram_is_letter(uint8_t byte) {
+    return gram_lower(byte) >= 'a' && gram_lower(byte) <= 'z';
+}
+
+/* The value of a hex digit, or 16. */
+static inline unsigned gram_digit_value(uint8_t byte) {
+    if (gram_is_digit(byte))
+        return byte - '0';
+    return gram_lower(byte) >= 'a' && gram_lower(byte) <= 'f' ? gram_lower(byte) - 'a' + 10 : 16;
+}
+
+typedef struct {
+    uint32_t value; /* The low 32 bits. */
+    uint32_t count;
+    bool overflowed;
+} GramDigits;
+
+/* Takes up to `limit` digits, as an escape or a universal name holds them. */
+GramDigits gram_take_digits(GramReader *reader, const uint8_t **at, unsigned radix, uint32_t limit);
+
+/* The child of `node` that `byte` leads to, or 0. */
+static inline uint32_t gram_trie_child(const GramTrie *trie, uint32_t node, uint8_t byte) {
+    if (node == 0)
+        return trie->first[byte];
+    uint32_t child = trie->nodes[node].children;
+    for (uint32_t left = trie->nodes[node].child_count; left > 0; left--, child++)
+        if (trie->nodes[child].byte == byte)
+            return child;
+    return 0;
+}
+
+/* Takes the longest text of the trie that is not empty, and gives its value or GRAM_NONE. */
+static inline uint32_t gram_take_longest(GramReader *reader, const uint8_t **at, const GramTrie *trie) {
+    uint32_t value = GRAM_NONE;
+    const uint8_t *after = *at;
+    for (uint32_t node = 0; (node = gram_trie_child(trie, node, gram_take(reader, &after))) != 0;) {
+        if (trie->nodes[node].value != GRAM_NONE) {
+            value = trie->nodes[node].value;
+            *at = after;
+        }
+        if (trie->nodes[node].child_count == 0)
+            break;
+    }
+    return value;
+}
+
+/* Skips the ordinary text of a comment or string. Once the match is irregular, text beyond ASCII is ordinary too. */
+static inline const uint8_t *gram_skip_body(const GramReader *reader, const uint8_t *at, uint8_t one, uint8_t other) {
+    return gram_skip_text(at, reader->end, one, other, !reader->irregular);
+}
+
+/* Takes the byte at `unit`, where gram_skip_body stopped for nothing that the scanner cares about. */
+static inline const uint8_t *gram_pass_byte(GramReader *reader, const uint8_t *unit) {
+    reader->irregular |= *unit < 0x20 || *unit >= 0x80;
+    return unit + 1;
+}
+
+#endif

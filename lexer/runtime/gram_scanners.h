@@ -1,0 +1,41 @@
+/* The built-in scanners. Each gives its candidate at `start`, a unit whose first byte has the scanner's GRAM_STARTS_*
+ * bit. They report nothing and change no lexer, since a candidate may lose. */
+#ifndef GRAM_SCANNERS_H
+#define GRAM_SCANNERS_H
+
+#include "gram_reader.h"
+#include "gram_step.h"
+
+GramLexeme gram_scan_comment(GramReader *reader, const uint8_t *start);
+GramLexeme gram_scan_string(GramReader *reader, const uint8_t *start);
+GramLexeme gram_scan_number(GramReader *reader, const uint8_t *start);
+GramLexeme gram_scan_name(GramReader *reader, const uint8_t *start);
+GramLexeme gram_scan_bare_keyword(GramReader *reader, const uint8_t *start);
+
+static inline GramLexeme gram_scan_symbol(GramReader *reader, const uint8_t *start) {
+    uint32_t index = gram_take_longest(reader, &start, &reader->language->symbols.trie);
+    return index == GRAM_NONE ? gram_no_lexeme() : gram_lexeme(start, GRAM_TOKEN_SYMBOL, 0, index);
+}
+
+/* Takes one word character (6.8), which with names is a continue character (3.2 to 3.5). */
+bool gram_accept_word_character(GramReader *reader, const uint8_t **at);
+
+/* The end of the word characters at `at`. */
+const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at);
+
+/* The end of the name at `start`, or NULL if none starts there. */
+const uint8_t *gram_name_end(GramReader *reader, const uint8_t *start);
+
+/* For a closed string that has won, in place of gram_advance: moves past it, reports what is said of its escapes and
+ * units, and returns the flags that this adds. */
+uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string);
+
+/* Whether `token` has a literal of this kind, as far as its fields tell. */
+static inline GramStatus gram_literal_status(const GramLexer *lexer, const GramToken *token, uint32_t kind) {
+    bool in_source = token->start < lexer->length && token->length <= lexer->length - token->start;
+    if (token->kind != kind || token->flags & (GRAM_FLAG_RULE | GRAM_FLAG_MALFORMED) || !in_source)
+        return GRAM_NO_LITERAL;
+    return token->flags & GRAM_FLAG_UNREPRESENTABLE ? GRAM_UNREPRESENTABLE : GRAM_OK;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* The step loop from the inside (section 2): what a match is, and what it takes to move past one. */
+#ifndef GRAM_STEP_H
+#define GRAM_STEP_H
+
+#include "gram_lexer.h"
+
+/* The kinds of matches that give no token. */
+#define GRAM_KIND_SKIPPED UINT32_MAX
+#define GRAM_KIND_LINE_END (UINT32_MAX - 1) /* One that won as white space. */
+#define GRAM_KIND_CONTINUATION (UINT32_MAX - 2)
+
+#define GRAM_NO_FAULT GRAM_CODE_COUNT
+
+/* A candidate for the match, and then the match itself. */
+typedef struct {
+    const uint8_t *end; /* NULL when there is none. */
+    uint32_t kind, flags, value;
+    GramDiagCode fault; /* What it reports of itself as a whole, or GRAM_NO_FAULT. */
+} GramLexeme;
+
+static inline GramLexeme gram_lexeme(const uint8_t *end, uint32_t kind, uint32_t flags, uint32_t value) {
+    return (GramLexeme){end, kind, flags, value, GRAM_NO_FAULT};
+}
+
+static inline GramLexeme gram_error_lexeme(const uint8_t *end, GramDiagCode fault) {
+    return (GramLexeme){end, GRAM_TOKEN_ERROR, 0, 0, fault};
+}
+
+static inline GramLexeme gram_no_lexeme(void) {
+    return gram_lexeme(NULL, GRAM_KIND_SKIPPED, 0, 0);
+}
+
+static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t length) {
+    return (GramToken){kind, 0, at.offset, length, at.line, at.offset - at.origin, 0};
+}
+
+/* Whether the next token comes from a fresh step. Only then may a faster path move `lexer->position` itself. */
+static inline bool gram_between_steps(const GramLexer *lexer) {
+    return lexer->phase == GRAM_PHASE_STEPPING;
+}
+
+/* Takes one step, or gives one token that the last step still owes. Returns whether it wrote `token`.
+ * The phase must not be GRAM_PHASE_DONE. */
+bool gram_step(GramLexer *lexer, GramToken *token);
+
+/* Sends a diagnostic to the sink, and applies the policy. */
+void gram_report(GramLexer *lexer, GramDiagCode code, GramPosition at, uint32_t length);
+
+/* What gram_advance passed. */
+enum { GRAM_PASSED_FAULT = 0x1, GRAM_PASSED_SPLICE = 0x2 };
+
+/* Moves `lexer->position` up to `end`, the end of a unit, and reports the units that 10.3 is about. */
+unsigned gram_advance(GramLexer *lexer, const uint8_t *end);
+
+#endif
