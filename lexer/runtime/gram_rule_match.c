@@ -1,0 +1,179 @@
+/* The longest match of the rules (11.1), in time linear in the source (11.10).
+ *
+ * A scan may run far past its last match and then fail. If every token did so, time would be quadratic. So the lexer
+ * keeps the states in which long scans have failed, and steps them beside later scans. The automaton is deterministic:
+ * a scan that meets one of them at the same offset would fail too, and can stop there.
+ */
+#include "gram_rules.h"
+
+#include <string.h>
+
+#include "gram_utf8.h"
+
+enum { SHORT_FAILURE = 32 }; /* A scan that overruns by no more bytes than this is cheaper to repeat than to keep. */
+
+typedef struct {
+    const GramRuleTables *tables;
+    const uint8_t *source;
+    uint32_t length;
+} Input;
+
+typedef struct {
+    uint32_t state, offset;
+} Place;
+
+typedef struct {
+    Place now;
+    Place matched; /* The last place that accepted, or else the start. */
+} Scan;
+
+/* Compilers make this one load. */
+static inline uint64_t load_little_endian(const uint8_t *at) {
+    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+}
+
+static inline bool follows_chain(const GramState *state, const uint8_t *at) {
+    return (load_little_endian(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
+}
+
+/* Goes on until the automaton dies or the scan reaches `limit`. */
+static inline Scan scan_to(const GramRuleTables *tables, const uint8_t *source, size_t limit, Scan scan) {
+    uint32_t state = scan.now.state;
+    size_t at = scan.now.offset;
+    while (at < limit) {
+        const GramState *here = &tables->states[state];
+        if (here->chain_length != 0 && limit - at >= GRAM_MAX_CHAIN) {
+            state = follows_chain(here, source + at) ? here->chain_target : GRAM_DEAD_STATE;
+            at += here->chain_length;
+        } else {
+            state = gram_rule_next(tables, state, source[at++]);
+        }
+        if (state == GRAM_DEAD_STATE)
+            break;
+
+        here = &tables->states[state];
+        if (here->run != GRAM_RULE_NONE) {
+            const uint8_t *run = tables->runs + (size_t)here->run * 256;
+            while (at < limit && run[source[at]])
+                at++;
+        }
+        if (here->rule != GRAM_RULE_NONE)
+            scan.matched = (Place){state, (uint32_t)at};
+    }
+    scan.now = (Place){state, (uint32_t)at};
+    return scan;
+}
+
+static bool is_watched(const GramRuleTables *tables, uint32_t state) {
+    return state != GRAM_DEAD_STATE && state <= tables->watched_count;
+}
+
+static uint32_t unit_end(const Input *input, uint32_t offset) {
+    return offset + gram_read_unit(input->source + offset, input->source + input->length).length;
+}
+
+static uint32_t walk(const Input *input, uint32_t state, uint32_t from, uint32_t to) {
+    for (uint32_t at = from; at < to; at++)
+        state = gram_rule_next(input->tables, state, input->source[at]);
+    return state;
+}
+
+/* Steps the states over one unit. Those that merge are kept once, so there are never more than are watched. */
+static void step_failed(const Input *input, GramFailedStates *failed) {
+    uint8_t seen[GRAM_MAX_WATCHED_STATES / 8 + 1];
+    memset(seen, 0, input->tables->watched_count / 8 + 1);
+    uint32_t end = unit_end(input, failed->offset), kept = 0;
+    for (uint32_t i = 0; i < failed->count; i++) {
+        uint32_t state = walk(input, failed->states[i], failed->offset, end);
+        if (is_watched(input->tables, state) && !(seen[state / 8] >> state % 8 & 1)) {
+            seen[state / 8] |= (uint8_t)(1U << state % 8);
+            failed->states[kept++] = (uint16_t)state;
+        }
+    }
+    failed->count = kept;
+    failed->offset = end;
+}
+
+static void advance_failed(const Input *input, GramFailedStates *failed, uint32_t offset) {
+    while (failed->count != 0 && failed->offset < offset)
+        step_failed(input, failed);
+}
+
+static bool has_failed(const GramFailedStates *failed, Place place) {
+    for (uint32_t i = 0; i < failed->count; i++)
+        if (failed->states[i] == place.state)
+            return failed->offset == place.offset;
+    return false;
+}
+
+/* Notes that nothing matches after `place`, as a scan up to `reach` has shown. */
+static void remember_failure(const Input *input, GramRuleState *state, Place place, uint32_t reach) {
+    GramFailedStates *failed = &state->failed;
+    if (!is_watched(input->tables, place.state))
+        return;
+    advance_failed(input, failed, place.offset);
+    if (failed->count == 0)
+        failed->offset = place.offset;
+    if (failed->offset == place.offset && !has_failed(failed, place))
+        failed->states[failed->count++] = (uint16_t)place.state;
+    if (state->failed_until < reach)
+        state->failed_until = reach;
+}
+
+static GramRuleMatch match_of(const GramRuleTables *tables, Place matched, uint32_t offset) {
+    return (GramRuleMatch){matched.offset - offset, tables->states[matched.state].rule};
+}
+
+/* Scans while failed states are alive. One step of theirs costs as much as many of the scan's, so the scan runs ahead
+ * in strides, and `trail` follows its path beside them at one unit a stride. Neither side then outspends the other. */
+static Place scan_beside_failures(const Input *input, GramRuleState *state, Place start) {
+    Scan scan = {start, start};
+    Place trail = {GRAM_DEAD_STATE, 0};
+    uint32_t trail_start = UINT32_MAX;
+    GramFailedStates beside;
+    for (;;) {
+        uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
+        uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
+        scan = scan_to(input->tables, input->source, limit, scan);
+        if (scan.now.state == GRAM_DEAD_STATE || limit == input->length) {
+            if (scan.now.offset - scan.matched.offset > SHORT_FAILURE)
+                remember_failure(input, state, scan.matched, scan.now.offset);
+            return scan.matched;
+        }
+
+        /* No later scan starts before a match ends, so up to there the failed states can move for good. */
+        if (trail_start != scan.matched.offset) {
+            trail = scan.matched;
+            trail_start = trail.offset;
+            advance_failed(input, &state->failed, trail_start);
+            beside.count = state->failed.count;
+            beside.offset = state->failed.offset;
+            memcpy(beside.states, state->failed.states, beside.count * sizeof beside.states[0]);
+        }
+        uint32_t end = unit_end(input, trail.offset);
+        trail = (Place){walk(input, trail.state, trail.offset, end), end};
+        advance_failed(input, &beside, end);
+        if (has_failed(&beside, trail))
+            break;
+    }
+
+    /* A way of no more characters than there are states may be repeated; keeping each would crowd the set. */
+    if (trail.offset - trail_start > 4 * input->tables->character_state_count)
+        remember_failure(input, state, scan.matched, trail.offset);
+    return scan.matched;
+}
+
+GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
+                              uint32_t length, uint32_t offset) {
+    Place start = {tables->modes[state->mode].start, offset};
+    if (state->failed.count != 0) {
+        if (offset < state->failed_until)
+            return match_of(tables, scan_beside_failures(&(Input){tables, source, length}, state, start), offset);
+        state->failed.count = 0;
+    }
+    Scan scan = scan_to(tables, source, length, (Scan){start, start});
+    if (scan.now.offset - scan.matched.offset > SHORT_FAILURE)
+        remember_failure(&(Input){tables, source, length}, state, scan.matched, scan.now.offset);
+    return match_of(tables, scan.matched, offset);
+}

@@ -1,0 +1,102 @@
+/* The rules of a language as tables, and what a lexer remembers about them between matches.
+ *
+ * All rules share one minimal deterministic automaton over UTF-8 bytes, with a start state for each mode. Its states
+ * are numbered in this order: the dead state, the watched states, the other states between two characters, and the
+ * states inside a character.
+ */
+#ifndef GRAM_RULE_TABLES_H
+#define GRAM_RULE_TABLES_H
+
+#include "gram_callback.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    GRAM_DEAD_STATE = 0,
+    GRAM_MAIN_MODE = 0,
+    GRAM_RULE_NONE = 0xFFFF, /* No rule, no mode or no run. */
+    GRAM_MAX_MODE_DEPTH = 255,
+    GRAM_MAX_UNTIL = 255,
+    GRAM_MAX_FENCE = 255,
+    GRAM_MAX_CHAIN = 8,
+    GRAM_MAX_WATCHED_STATES = 4096
+};
+
+typedef struct {
+    uint64_t chain;        /* The only bytes that can come next, the first in the lowest 8 bits. */
+    uint16_t chain_length; /* 0 where the way on branches. No state inside a chain accepts. */
+    uint16_t chain_target;
+    uint16_t run;  /* The row of `runs` that holds the bytes which lead back here, or GRAM_RULE_NONE. */
+    uint16_t rule; /* The rule that wins if the match ends here, or GRAM_RULE_NONE. */
+} GramState;
+
+/* Texts are offsets in `texts`, and end at a NUL. Offset 0 holds the empty text. */
+typedef struct {
+    uint32_t kind;
+    uint32_t name, callback_name;
+    uint32_t closer, closer_tail;       /* `until`, before and after its fence. */
+    uint32_t fence_before, fence_after; /* How many characters of the opener stand around the fence. */
+    uint16_t push;                      /* A mode, or GRAM_RULE_NONE. */
+    bool skip, pop, has_until, has_fence;
+    bool plain; /* The match is all there is to it: no `until`, callback, `push` or `pop`. */
+    bool dead;  /* It can never win. */
+} GramRule;
+
+typedef struct {
+    uint32_t name; /* In `texts`. */
+    uint32_t start;
+} GramMode;
+
+/* All zero in a language with no rules. */
+typedef struct {
+    uint32_t rule_count, mode_count, state_count, class_count, run_count, text_size;
+    uint32_t kind_count;            /* The kinds that rules add to the built-in ones. */
+    uint32_t watched_count;         /* From states 1 to this, a scan can go any distance and still fail. */
+    uint32_t character_state_count; /* States below this stand between two characters. */
+
+    uint8_t byte_classes[256];
+    const uint16_t *next;          /* [class_count][state_count]; see gram_rule_next. */
+    const GramState *states;       /* [state_count] */
+    const uint8_t *runs;           /* [run_count][256], 1 for each byte of the run. */
+    const GramRule *rules;         /* [rule_count] */
+    const GramCallback *callbacks; /* [rule_count], NULL where a rule has none. */
+    const GramMode *modes;         /* [mode_count] */
+    const uint32_t *kind_names;    /* [kind_count], in `texts`. */
+    const char *texts;             /* [text_size] */
+} GramRuleTables;
+
+/* A class is a row, so that a step waits on one load alone: the row is known before the state is. */
+static inline uint32_t gram_rule_next(const GramRuleTables *tables, uint32_t state, uint8_t byte) {
+    const uint16_t *row = tables->next + (size_t)tables->byte_classes[byte] * tables->state_count;
+    return row[state];
+}
+
+/* Watched states from which, at `offset`, the rest of the source is known to give no further match. */
+typedef struct {
+    uint32_t count, offset;
+    uint16_t states[GRAM_MAX_WATCHED_STATES];
+} GramFailedStates;
+
+/* The arrays are written before they are read, so gram_rule_state_init leaves them alone. */
+typedef struct {
+    uint32_t mode, depth;
+    uint32_t failed_until; /* No scan that failed got past this offset. */
+    uint16_t stack[GRAM_MAX_MODE_DEPTH];
+    GramFailedStates failed;
+} GramRuleState;
+
+static inline void gram_rule_state_init(GramRuleState *state) {
+    state->mode = GRAM_MAIN_MODE;
+    state->depth = state->failed_until = state->failed.count = state->failed.offset = 0;
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif
