@@ -109,8 +109,3 @@ void gram_language_free(const GramLanguage *language) {
     gram_release_all(&built->blocks);
     free(built);
 }
-
-const char *gram_language_dead_rule(const GramLanguage *language, size_t n) {
-    const GramBuilt *built = (const GramBuilt *)language;
-    return n < built->dead_rule_count ? built->dead_rules[n] : NULL;
-}

@@ -16,8 +16,6 @@ typedef struct GramBlock GramBlock;
 typedef struct {
     GramLanguage language; /* First, so that a pointer to it is a pointer to the whole. */
     GramBlock *blocks;
-    const char **dead_rules;
-    size_t dead_rule_count;
 } GramBuilt;
 
 typedef struct {
