@@ -52,6 +52,8 @@ static void keywords(GramEmitter *out, const GramKeywordTables *tables) {
     ARRAY(tables, ids, tables->slot_count);
     SCALAR(tables, bucket_count);
     SCALAR(tables, slot_count);
+    SCALAR(tables, bucket_shift);
+    SCALAR(tables, slot_shift);
     NESTED(tables, bare, trie);
 }
 
@@ -189,6 +191,7 @@ void gram_emit(const GramLanguage *language, const char *name, FILE *const parts
     FIXED(language, severities);
     FIXED(language, classes);
     FIXED(language, starts);
+    FIXED(language, routes);
     NESTED(language, names, names);
     NESTED(language, comments, comments);
     NESTED(language, numbers, numbers);

@@ -48,6 +48,10 @@ typedef struct {
 
 extern PyType_Spec tables_spec;
 
+/* automaton.c */
+
+PyObject *tables_automaton(PyObject *self, PyObject *unused);
+
 /* run.c */
 
 typedef struct {

@@ -84,12 +84,7 @@ char *spell_number(char *at, const GramNumber *number) {
     return put_decimal(at, number->magnitude);
 }
 
-/* Controls, and what breaks or reorders a line where the output is read. */
-static bool is_unsafe(uint32_t code) {
-    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
+/* The output is printable ASCII, which is safe on a terminal and the same bytes as a corpus holds. */
 static char *put_character(char *at, uint32_t code) {
     static const char letters[128] = {
         ['"'] = '"', ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
@@ -98,7 +93,11 @@ static char *put_character(char *at, uint32_t code) {
         *at++ = letters[code];
         return at;
     }
-    return is_unsafe(code) ? put_hex(PUT(at, "\\u"), code, 4) : at + gram_write_utf8(code, (uint8_t *)at);
+    if (code > 0xFFFF) {
+        at = put_hex(PUT(at, "\\u"), 0xD800 + ((code - 0x10000) >> 10), 4);
+        code = 0xDC00 + (code & 0x3FF);
+    }
+    return put_hex(PUT(at, "\\u"), code, 4);
 }
 
 /* `text` is well-formed. */

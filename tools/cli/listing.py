@@ -1,0 +1,90 @@
+"""The human form of `gram tokens`: a line for each token, and a short account of the diagnostics."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gram import _native
+from gram.cli.source import Source
+from gram.conformance.visible import clip, width
+from gram.flags import Flag
+from gram.reference.records import DiagnosticRecord, TokenRecord
+
+SHOWN_DIAGNOSTICS = 20
+FLOOD = 100  # With more errors than this, a source is hardly of the language, and its tokens tell nothing.
+
+_USUAL_TEXT, _LONGEST_TEXT = 24, 100  # In cells of the terminal.
+_REMEMBERED_TEXTS = 50_000
+
+
+class Survey(NamedTuple):
+    """What Tables.survey gives."""
+
+    first: list[DiagnosticRecord]
+    total: int
+    errors: int
+
+
+def is_error(diagnostic: DiagnosticRecord) -> bool:
+    return diagnostic[5] in ("error", "fatal")
+
+
+class Listing:
+    def __init__(self, source: Source, kinds: Sequence[str]) -> None:
+        self.source = source
+        digits = len(str(len(source) + 1))
+        self.line_format = f"%{digits}d:%-{digits}d  %s\n"
+        self.kind_width = max(map(len, kinds))
+        self.described: dict[tuple[str, bytes], str] = {}  # Most tokens have been seen before.
+
+    def lines(self, tokens: Sequence[TokenRecord]) -> str:
+        if len(self.described) > _REMEMBERED_TEXTS:
+            self.described.clear()
+        source, described, line_format = self.source, self.described, self.line_format
+        lines = []
+        for kind, start, length, line, column, flags, _, literal in tokens:
+            text = source[start : start + length]
+            description = described.get((kind, text))
+            if description is None:
+                description = self._describe(kind, text, flags, literal)
+                if length <= _LONGEST_TEXT:
+                    described[kind, text] = description
+            lines.append(line_format % (line, column, description))
+        return "".join(lines)
+
+    def _describe(self, kind: str, text: bytes, flags: int, literal: bytes | None) -> str:
+        spelled = _spell(text)
+        notes = []
+        if literal is not None and (value := _value(kind, flags, literal)) != spelled:
+            notes.append(f"= {value}")
+        if flags & ~Flag.RULE.value:
+            notes.append(f"[{' '.join(str(flag.name).lower() for flag in Flag(flags))}]")
+        return "  ".join((kind.ljust(self.kind_width), spelled + " " * (_USUAL_TEXT - width(spelled)), *notes)).rstrip()
+
+
+def _spell(text: bytes) -> str:
+    spelled = clip(text, _LONGEST_TEXT)
+    return spelled if spelled == spelled.strip(" ") else f"'{spelled}'"  # A space shows only between other things.
+
+
+def _value(kind: str, flags: int, literal: bytes) -> str:
+    if kind != "NUMBER":
+        return _spell(b'"' + literal + b'"')
+    return repr(struct.unpack(">d", bytes.fromhex(literal.decode()))[0]) if flags & Flag.FLOAT else literal.decode()
+
+
+def account(name: str, source: Source, survey: Survey) -> Iterator[str]:
+    """The first diagnostics, and a count of the rest."""
+    for code, _, _, line, column, severity in survey.first:
+        yield f"{name}:{line}:{column}: {severity}: {_native.MESSAGES[code]} [{code}]"
+    if rest := survey.total - len(survey.first):
+        yield f"{name}: {rest:,} more not shown; {survey.errors:,} of all {survey.total:,} diagnostics are errors"
+    if survey.errors and (encoding := _wrong_encoding(source)):
+        yield f"{name}: this looks like {encoding}, and Gram reads UTF-8 text"
+
+
+def _wrong_encoding(source: Source) -> str | None:
+    head = source[:4096]
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "UTF-16"
+    return "binary data or UTF-16" if head.count(0) > 4 else None
