@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A front to `gram compare`. With no arguments it compares both lexers on generated inputs, in each shipped language."""
+"""A front to `gram compare`. With no arguments it compares both lexers on generated inputs."""
 
 import random
 import sys

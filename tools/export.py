@@ -73,7 +73,9 @@ def check(language: Language, folder: Path, options: Options) -> list[str]:
         faults.append(f"{folder / MANIFEST}: edited since it was exported")
     fresh = _manifest(language, options, sources(language, options))["files"]
     if (version := manifest.get("abi_version")) != ABI_VERSION:
-        faults.append(f"{folder}: stale: its tables are for ABI version {version!r}, and this Gram's is {ABI_VERSION!r}")
+        faults.append(
+            f"{folder}: stale: its tables are for ABI version {version!r}, and this Gram's is {ABI_VERSION!r}"
+        )
     elif stale := sorted(name for name in fresh | recorded if fresh.get(name) != recorded.get(name)):
         faults.append(f"{folder}: stale: a new export would change {', '.join(stale)}")
     return faults

@@ -35,7 +35,9 @@ def sources(language: Language, options: Options) -> dict[str, bytes]:
     """Every file of the export but the manifest."""
     runtime = _runtime_files()
     headers = b"".join(text for name, text in runtime.items() if name.endswith(".h"))
-    runtime_names = re.findall(r"\b(?:gram_|GRAM_|Gram)\w+", re.sub(r"/\*.*?\*/|//.*?\n", "", headers.decode(), flags=re.S))
+    runtime_names = re.findall(
+        r"\b(?:gram_|GRAM_|Gram)\w+", re.sub(r"/\*.*?\*/|//.*?\n", "", headers.decode(), flags=re.S)
+    )
     generated = _Generator(language, options, runtime_names).files()
     return {name: text.encode() for name, text in generated.items()} | (runtime if options.runtime else {})
 
@@ -89,7 +91,10 @@ class _Generator:
             f"extern const GramLanguage {self.symbol};\n",
             _section(
                 "The program supplies these callbacks.",
-                [f"GramAction {self.names.function(name)}(GramMatch *match, void *context);" for name in self.callbacks],
+                [
+                    f"GramAction {self.names.function(name)}(GramMatch *match, void *context);"
+                    for name in self.callbacks
+                ],
             ),
             "#ifdef __cplusplus\n}\n#endif\n",
             self._built_in_kinds(),
@@ -156,7 +161,9 @@ class _Generator:
 
     def _defines(self, title: str, **values: str | int | tuple[str, ...]) -> str:
         names = [self.names.claim(f"{self.prefix}_{key}", "a setting") for key in values]
-        return _section(title, [f"#define {name} {_c_value(it)}" for name, it in zip(names, values.values(), strict=True)])
+        return _section(
+            title, [f"#define {name} {_c_value(it)}" for name, it in zip(names, values.values(), strict=True)]
+        )
 
 
 def _section(title: str, lines: Sequence[str]) -> str:

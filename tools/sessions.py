@@ -30,6 +30,16 @@ class Session:
     Each method refuses what is wrong in itself. The language as a whole is judged when it is first used.
     """
 
+    _table: language_file.Table  # The language, as a file would hold it.
+    _ids: dict[str, int]  # Of its `keywords`.
+    _declared: set[str]  # The keywords that did not come from a group.
+    _groups_are_ahead: bool  # Some member of a group is not in `keywords`.
+
+    # Made from the table when they are first needed.
+    _language: Language | None
+    _tables: _native.Tables | None
+    _reference: "Lexer | None"
+
     def __init__(self, name: str, multiplicity: Literal["Many", "Some"] = "Many") -> None:
         self._callbacks: dict[str, Callback] = {}
         self._python_only: set[str] = set()
@@ -196,9 +206,7 @@ class Session:
         return len(items) - 1
 
     def _changed(self) -> None:
-        self._language: Language | None = None
-        self._tables: _native.Tables | None = None
-        self._reference: Lexer | None = None
+        self._language = self._tables = self._reference = None
 
     def _compiled(self) -> _native.Tables:
         if self._tables is None:

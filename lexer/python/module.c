@@ -106,7 +106,8 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
-    if (module && add_names(module) && add_number(module, "ABI_VERSION", GRAM_ABI_VERSION) && add_number(module, "MAX_SOURCE_LENGTH", GRAM_MAX_SOURCE_LENGTH) &&
+    if (module && add_names(module) && add_number(module, "ABI_VERSION", GRAM_ABI_VERSION) &&
+        add_number(module, "MAX_SOURCE_LENGTH", GRAM_MAX_SOURCE_LENGTH) &&
         add_type(module, &binding.tables_type, PyType_FromSpec(&tables_spec)) &&
         add_type(module, &binding.tokens_type, PyType_FromSpec(&tokens_spec)) &&
         add_type(module, &binding.token_type, PyType_FromSpec(&token_spec)) &&

@@ -58,4 +58,6 @@ def _spool(piece: bytes, stream: IO[bytes], name: str) -> Source:
 
 def _check_size(size: int, name: str) -> None:
     if size > _native.MAX_SOURCE_LENGTH:
-        raise GramError(f"{name} is too large: offsets have 32 bits, so the limit is {_native.MAX_SOURCE_LENGTH:,} bytes")
+        raise GramError(
+            f"{name} is too large: offsets have 32 bits, so the limit is {_native.MAX_SOURCE_LENGTH:,} bytes"
+        )

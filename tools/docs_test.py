@@ -1,0 +1,75 @@
+"""Runs every Python and C example of the manual.
+
+The Python examples of a page run in order, as one program. A TOML example whose first line is `# NAME.toml` is a file
+that they can read. A C example gets an export of `gram`, or the one that its `// gram export` line names; without a
+`main` it is only compiled. Output must be what "It prints:" shows after the example.
+"""
+
+import re
+import shlex
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from gram import locations
+from gram.cli.main import main
+from gram.testdata.c_build import LEXER, STRICT, build, objects, run
+
+ROOT = locations.IMPORT_ROOT
+PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\nIt prints:\n\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
+DIVIDER = "-- the example ends --"
+
+
+class Example(NamedTuple):
+    code: str
+    output: str
+
+
+def examples(page, language):
+    return [Example(*rest) for kind, *rest in BLOCK.findall(page.read_text("utf-8")) if kind == language]
+
+
+def write_language_files(page, folder):
+    for example in examples(page, "toml"):
+        if name := re.match(r"# ([\w-]+\.toml)\n", example.code):
+            (folder / name[1]).write_text(example.code, "utf-8")
+
+
+def test_the_pages_of_both_interfaces_have_examples():
+    assert len(examples(ROOT / "docs/python-api.md", "python")) >= 5
+    assert sum(bool(example.output) for example in examples(ROOT / "docs/c-api.md", "c")) >= 3
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=lambda page: page.name)
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    write_language_files(page, tmp_path)
+    program = "".join(f"{example.code}\nprint({DIVIDER!r})\n" for example in examples(page, "python"))
+    *outputs, _ = run(sys.executable, "-X", "utf8", "-c", program, cwd=tmp_path).split(DIVIDER + "\n")
+    for example, output in zip(examples(page, "python"), outputs, strict=True):
+        assert output == example.output or not example.output
+
+
+C_EXAMPLES = [
+    pytest.param(page, example, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, example in enumerate(examples(page, "c"), 1)
+]
+
+
+@pytest.mark.parametrize(("page", "example"), C_EXAMPLES)
+def test_c_example(page, example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_language_files(page, tmp_path)
+    named = re.match(r"// gram export (.*)", example.code)
+    language, folder, *options = shlex.split(named[1] if named else "gram lexer")
+    assert main(["export", language, folder, "--no-runtime", *options]) == 0
+    includes = [f"-I{path}" for path in (folder, LEXER / "runtime", LEXER / "compiler", ROOT / "conformance")]
+    if "int main(" not in example.code:
+        run("clang", *STRICT, *includes, "-fsyntax-only", "-xc", "-", source=example.code.encode())
+        return
+    compiler = objects("compiler") if "gram_builder.h" in example.code else []
+    output = run(build(tmp_path, example.code, *includes, *(tmp_path / folder).glob("*.c"), *compiler))
+    assert output == example.output or not example.output
