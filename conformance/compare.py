@@ -10,8 +10,16 @@ from typing import Any, Final, Literal
 from gram.conformance.lexers import Failure, Outcome
 from gram.reference.records import DIAGNOSTIC_FIELDS, TOKEN_FIELDS, DiagnosticRecord, TokenRecord
 
-NAME, START, LENGTH, LINE, COLUMN, FLAGS, VALUE, LITERAL = range(8)
-SEVERITY: Final = 5
+# Places in a record.
+NAME: Final = 0
+START: Final = 1
+LENGTH: Final = 2
+LINE: Final = 3
+COLUMN: Final = 4
+FLAGS: Final = 5
+VALUE: Final = 6
+LITERAL: Final = 7
+
 RULE_FLAG: Final = 0x4000
 
 
@@ -25,11 +33,6 @@ class Difference:
     start: int = 0  # The bytes that the two records span.
     end: int = 0
     lead: int = 0  # Where the text that may have caused the difference starts.
-
-    @property
-    def is_structural(self) -> bool:
-        """Whether the sides cut the source differently, which may upset all that follows."""
-        return self.stream == "tokens" and self.field in ("kind", "start", "length")
 
 
 def differences(reference: Outcome, candidate: Outcome) -> list[Difference]:
@@ -101,11 +104,10 @@ class _TokenWalk:
 
     def _compare_position(self, left: TokenRecord, right: TokenRecord) -> None:
         # A wrong position stays wrong on later tokens, so only a change in the error counts.
-        drift = (right[3] - left[3], right[4] - left[4])
+        drift = (right[LINE] - left[LINE], right[COLUMN] - left[COLUMN])
         for offset, field in enumerate(("line", "column")):
             if drift[offset] not in (0, self.drift[offset]):
-                before = self.reference[self.i - 1][1] if self.i else 0
-                self._add(field, field, (left,), lead=before)
+                self._add(field, field, (left,), lead=self._previous_start())
                 break
         self.drift = drift
 
@@ -124,16 +126,19 @@ class _TokenWalk:
             field = "kind"
         else:
             field = "start" if left[START] != right[START] else "length"
-        start = min(token[1] for token in present)
+        start = min(token[START] for token in present)
         # Without text of its own, such as an INDENT, a token is explained by what comes before it.
         textless = field == "start" or any(token[LENGTH] == 0 for token in present)
-        lead = self.reference[self.i - 1][1] if textless and self.i else 0 if textless else start
+        lead = self._previous_start() if textless else start
         self._add(f"{field}:{_kind(left)}/{_kind(right)}", field, present, lead=min(lead, start))
         self.disputed.append((start, self._resume_after(start) - 1))
 
+    def _previous_start(self) -> int:
+        return self.reference[self.i - 1][START] if self.i else 0
+
     def _resume_after(self, start: int) -> float:
         while self.i < len(self.reference) and self.j < len(self.candidate):
-            left, right = self.reference[self.i][1], self.candidate[self.j][1]
+            left, right = self.reference[self.i][START], self.candidate[self.j][START]
             if left == right > start:
                 return left
             self.i += left <= right
@@ -157,7 +162,7 @@ def _diagnostic_differences(
         left_index, left = reference[i] if i < len(reference) else (_next_index(reference), None)
         right_index, right = candidate[j] if j < len(candidate) else (_next_index(candidate), None)
         if left is not None and right is not None and left[START] != right[START]:
-            left, right = (left, None) if left[1] < right[1] else (None, right)
+            left, right = (left, None) if left[START] < right[START] else (None, right)
         i += left is not None
         j += right is not None
         if left != right:
@@ -186,4 +191,4 @@ def _kind(token: TokenRecord | None) -> str:
     if token is None:
         return "none"
     # The same code runs every rule, so their names would only split one fault into many.
-    return "rule" if token[5] > 0 and token[5] & RULE_FLAG else token[0]
+    return "rule" if token[FLAGS] > 0 and token[FLAGS] & RULE_FLAG else token[NAME]

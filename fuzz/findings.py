@@ -27,17 +27,18 @@ class Finding:
     signature: str = ""  # Empty when an engine saw a crash or a hang.
     start: int = 0  # The text that the difference stands on.
     end: int = 0
+    log: str = ""  # What the engine printed as the harness failed.
 
     def save(self, path: Path) -> None:
-        table = {"setup": self.trial.setup.to_table(), "source_hex": self.trial.source.hex()}
-        table |= {"signature": self.signature, "start": self.start, "end": self.end}
+        trial = {"setup": self.trial.setup.to_table(), "source_hex": self.trial.source.hex()}
+        table = trial | {"signature": self.signature, "start": self.start, "end": self.end, "log": self.log}
         files.write_whole(path, json.dumps(table).encode())
 
     @staticmethod
     def load(path: Path) -> "Finding":
         table = json.loads(path.read_bytes())
         trial = Trial(Setup.from_table(table["setup"]), bytes.fromhex(table["source_hex"]))
-        return Finding(trial, table["signature"], table["start"], table["end"])
+        return Finding(trial, table["signature"], table["start"], table["end"], table["log"])
 
 
 def _class_of(byte: int) -> int:

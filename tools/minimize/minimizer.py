@@ -8,8 +8,9 @@ from dataclasses import replace
 from gram.conformance.compare import Difference, differences
 from gram.conformance.sandbox import Sandbox
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
+from gram.conformance.visible import decode
 from gram.minimize import table as tables
-from gram.minimize.shape import as_source, as_text
+from gram.minimize.shape import as_source
 from gram.minimize.text import TextShrinker
 from gram.reference import language_file
 from gram.reference.language import LanguageError
@@ -26,7 +27,8 @@ class _OutOfTimeError(Exception):
 class Minimizer:
     """Remembers what it ran, so that the second input with the same fault costs little."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, *, keep_setup: bool = False) -> None:
+        self._keep_setup = keep_setup
         self._sandbox = sandbox
         self._seen: dict[tuple[str, bytes], list[Difference]] = {}
         self._named: tuple[Setup | None, str] = (None, "")
@@ -41,7 +43,11 @@ class Minimizer:
             if signature.startswith("hang:"):
                 self._sandbox.timeout = self._short_timeout(trial)
             with suppress(_OutOfTimeError):
-                search.run(span)
+                search.narrow(*span)
+                if self._keep_setup:
+                    search.shrink_source()
+                else:
+                    search.shrink_all()
         finally:
             if self._sandbox.timeout != timeout:
                 self._sandbox.timeout = timeout
@@ -85,13 +91,12 @@ class _Search:
         self._run = run
         self._deadline = deadline
 
-    def run(self, span: tuple[int, int]) -> None:
-        self._narrow(*span)
+    def shrink_all(self) -> None:
         before = None
         while before != self.best:
             before = self.best
             self._drop_settings()
-            self._shrink_source()
+            self.shrink_source()
             self._shrink_language_texts()
 
     def _adopt(self, trial: Trial) -> bool:
@@ -102,7 +107,7 @@ class _Search:
         self.best = trial
         return True
 
-    def _narrow(self, start: int, end: int) -> None:
+    def narrow(self, start: int, end: int) -> None:
         """Cuts away other text first, where another fault with the same signature might draw the search off."""
         source = self.best.source
         line_start = source.rfind(b"\n", 0, start) + 1
@@ -110,11 +115,15 @@ class _Search:
         if end > 0:
             any(self._adopt(self.best.with_source(source[first:last])) for first, last in spans)
 
-    def _shrink_source(self) -> None:
+    def shrink_source(self) -> None:
         language = self.best.setup.language
-        words = [*language.keywords, *language.symbols, *(word for group in language.groups.values() for word in group)]
-        words += [rule.token for rule in language.rule if rule.token]
-        TextShrinker(as_text(self.best.source), self._adopt_text, words).shrink()
+        keywords = {*language.keywords, *(word for group in language.groups.values() for word in group)}
+        families = list(keywords), language.symbols, [rule.token for rule in language.rule if rule.token]
+        shrinker = TextShrinker(decode(self.best.source), self._adopt_text, families)
+        try:
+            shrinker.shrink()
+        finally:  # It also tries texts that it does not keep.
+            self.best = self.best.with_source(as_source(shrinker.text))
 
     def _adopt_text(self, text: str) -> bool:
         return self._adopt(self.best.with_source(as_source(text)))
@@ -131,7 +140,8 @@ class _Search:
 
     def _shrink_language_texts(self) -> None:
         if self.best.setup.base.name == CUSTOM:
-            tables.with_simpler_texts(language_file.to_table(self.best.setup.base), self._adopt_language)
+            table = language_file.to_table(self.best.setup.base)
+            self._adopt_language(tables.with_simpler_texts(table, self._adopt_language))
 
     def _adopt_options(self, options: Table) -> bool:
         return self._adopt_setup(lambda setup: replace(setup, options=options))

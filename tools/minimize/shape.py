@@ -6,38 +6,36 @@ import string
 from collections.abc import Hashable, Iterator
 
 from gram.conformance.trial import CUSTOM, Setup, Trial
+from gram.conformance.visible import decode
 
-# The characters that shrinking tries, simplest first. The last stands for a byte that is never UTF-8.
-ALPHABET = "".join(dict.fromkeys("a0 \n\"" + string.digits + string.ascii_letters + string.punctuation))
-ALPHABET += "\t\r\f\v\x01\0é→😀\udcff"
-_RANKS = {ord(character): rank for rank, character in enumerate(ALPHABET)}
-_RANKS |= {code: len(ALPHABET) + code for code in range(0x80) if code not in _RANKS}
-_RANKS |= {code: 0x110 + code for code in range(0x80, 0x110) if code not in _RANKS}
+# One character of each length in bytes. The first stands for a byte that is never UTF-8.
+WIDE_CHARACTERS = "\udcffé→😀"
+
+_PLAINEST = 'a0 \n"' + string.digits + string.ascii_letters + string.punctuation + "\t\r\f" + WIDE_CHARACTERS
+_BYTE_ORDER = bytes(dict.fromkeys(_PLAINEST.encode(errors="surrogateescape") + bytes(range(256))))
+_RANKS = bytes.maketrans(_BYTE_ORDER, bytes(range(256)))
 
 LONGEST_SPELLED_OUT = 32  # A minimized source that is longer is so because its length matters.
-
-
-def as_text(source: bytes) -> str:
-    return source.decode(errors="surrogateescape")
 
 
 def as_source(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def text_simplicity(text: str) -> tuple[int, str]:
-    """Shorter in bytes, then earlier in the order of ALPHABET."""
-    return len(as_source(text)), text.translate(_RANKS)
+def text_simplicity(text: str) -> tuple[int, bytes]:
+    """Shorter in bytes, then plainer from the left."""
+    source = as_source(text)
+    return len(source), source.translate(_RANKS)
 
 
-def simplicity(trial: Trial) -> tuple[int, tuple[int, str], str]:
+def simplicity(trial: Trial) -> tuple[int, tuple[int, bytes], str]:
     """A total order, simplest first."""
-    return len(_settings(trial.setup)), text_simplicity(as_text(trial.source)), trial.id
+    return len(_settings(trial.setup)), text_simplicity(decode(trial.source)), trial.id
 
 
 def shape_of(trial: Trial, signature: str) -> Hashable:
     """Keeps all of a minimized trial but what shrinking cannot settle, such as the digits of a long number."""
-    text = re.sub(r"[^\0-\x7f]", lambda match: _stand_in(match[0]), as_text(trial.source))
+    text = re.sub(r"[^\0-\x7f]", lambda match: _stand_in(match[0]), decode(trial.source))
     if len(trial.source) > LONGEST_SPELLED_OUT:
         outline: Hashable = (len(trial.source).bit_length() // 3, frozenset(re.sub(r"(?a)[\w \n]", "", text)))
     else:
@@ -47,7 +45,7 @@ def shape_of(trial: Trial, signature: str) -> Hashable:
 
 
 def _stand_in(character: str) -> str:
-    return {1: "\udcff", 2: "é", 3: "→", 4: "😀"}[len(as_source(character))]
+    return WIDE_CHARACTERS[len(as_source(character)) - 1]
 
 
 def _settings(setup: Setup) -> frozenset[str]:

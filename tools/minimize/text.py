@@ -1,41 +1,45 @@
-"""Shrinks a text by small named passes, until none finds anything simpler that still passes the test."""
+"""Shrinks a text by small named passes, until none finds anything simpler that still passes the test.
+
+Replacing is what brings two inputs with one fault to the same text. It is also how a search could slide to another
+fault, so a character or word gives way only to a filler, to its twin, or to a relative when the fault takes many.
+"""
 
 import itertools
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from gram.minimize.shape import ALPHABET, text_simplicity
+from gram.minimize.shape import WIDE_CHARACTERS, text_simplicity
 
 SHORT = 24  # Up to this many characters, the passes that try every pair of places are affordable.
-FILLERS = "a0 "
+FILLERS = ("a", "0", " ", "\n")
+FAMILIES = (string.digits, string.ascii_letters, string.punctuation, "".join(map(chr, range(0x20))))
+MANY = 2  # Relatives that must also fail, to show that the fault is in the family and not in one member.
 
 
 class TextShrinker:
-    """`words` are tried in place of one another, so that a fault in every keyword always shows on the same one."""
+    """`word_families` holds lists of words that play the same part, such as a language's keywords."""
 
-    def __init__(self, text: str, holds: Callable[[str], bool], words: Sequence[str] = ()) -> None:
+    def __init__(self, text: str, holds: Callable[[str], bool], word_families: Sequence[Sequence[str]] = ()) -> None:
         self.text = text
         self._holds = holds
-        self._words = sorted(words, key=text_simplicity)
+        self._families = [sorted(family, key=text_simplicity) for family in (*word_families, *FAMILIES)]
 
     def shrink(self) -> str:
         while True:
-            self._delete_chunks()
+            self._delete_or_blank_chunks()
             # Any success goes back to deleting, which is cheapest.
             if not any(self._adopt_first(candidates) for candidates in self._passes()):
                 return self.text
 
     def _passes(self) -> Iterator[Iterable[str]]:
-        if len(self.text) > SHORT:
-            yield self._with_chunks_blanked()
-        yield self._with_each_character_replaced_everywhere(["", *FILLERS])
+        yield (self.text.replace(character, "") for character in dict.fromkeys(self.text))
         if len(self.text) <= SHORT:
             yield self._with_a_slice_replaced([""])
             yield self._without_two_characters()
             yield self._with_a_slice_replaced(FILLERS)
-            yield self._with_a_word_replaced()
-        yield self._with_each_character_replaced_everywhere(ALPHABET)
-        yield self._with_one_character_replaced()
+        yield self._with_a_character_replaced()
+        yield self._with_a_relative()
         yield self._with_neighbours_swapped()
 
     def _adopt_first(self, candidates: Iterable[str]) -> bool:
@@ -46,31 +50,19 @@ class TextShrinker:
                 return True
         return False
 
-    def _delete_chunks(self) -> None:
-        for size in _halves(len(self.text)):
-            # Of a long text that has to be long, look only at where one run of characters meets the next.
+    def _delete_or_blank_chunks(self) -> None:
+        """Blanking keeps the length in bytes, for a fault that needs an offset or a boundary."""
+        for size in (1 << power for power in reversed(range(len(self.text).bit_length()))):
             position = 0
             while position < len(self.text):
-                chunk = self.text[position : position + size]
-                if not self._adopt_first([self.text[:position] + self.text[position + size :]]):
+                before, chunk, after = self._cut(position, position + size)
+                if self._adopt_first([before + after]):
+                    continue
+                if len(self.text) > SHORT:
+                    self._adopt_first(before + filler * text_simplicity(chunk)[0] + after for filler in "a ")
+                position += size
+                while self.text.startswith(chunk, position):  # One chunk of a run speaks for the rest.
                     position += size
-                    while self.text.startswith(chunk, position):
-                        position += size
-            if len(self.text) > 64 * size and _count_runs(self.text) > 4 * SHORT:
-                return  # Blanking comes first, and makes the smaller chunks few.
-
-    def _with_chunks_blanked(self) -> Iterator[str]:
-        """Keeps the length in bytes, for a fault that needs an offset or a boundary."""
-        text = self.text
-        for size in _halves(len(text)):
-            for position in range(0, len(text), size):
-                width = text_simplicity(text[position : position + size])[0]
-                for filler in "a ":
-                    yield text[:position] + filler * width + text[position + size :]
-
-    def _with_each_character_replaced_everywhere(self, replacements: Iterable[str]) -> Iterator[str]:
-        for old, new in itertools.product(dict.fromkeys(self.text), replacements):
-            yield self.text.replace(old, new)
 
     def _with_a_slice_replaced(self, replacements: Iterable[str]) -> Iterator[str]:
         slices = sorted(itertools.combinations(range(len(self.text) + 1), 2), key=lambda ends: ends[0] - ends[1])
@@ -81,30 +73,35 @@ class TextShrinker:
         for first, second in itertools.combinations(range(len(self.text)), 2):
             yield self.text[:first] + self.text[first + 1 : second] + self.text[second + 1 :]
 
-    def _with_a_word_replaced(self) -> Iterator[str]:
-        yield from itertools.chain(ALPHABET, self._words)
-        for old in self._words:
-            if len(old) > 1 and old in self.text:
-                yield from (self.text.replace(old, new) for new in self._words)
+    def _with_a_character_replaced(self) -> Iterator[str]:
+        for old in dict.fromkeys(self.text):
+            twins = {"'": '"', "\r": "\n"}.get(old, old.lower()) if old.isascii() else WIDE_CHARACTERS
+            for pieces in self._pieces_around(old):
+                yield from (new.join(pieces) for new in (*FILLERS, *twins))
 
-    def _with_one_character_replaced(self) -> Iterator[str]:
-        for position in self._run_edges():
-            for new in ALPHABET:
-                yield self.text[:position] + new + self.text[position + 1 :]
+    def _with_a_relative(self) -> Iterator[str]:
+        for family in self._families:
+            for old in [member for member in family[1:] if member in self.text]:
+                for pieces in self._pieces_around(old):
+                    failing = (text for new in family if new != old and self._holds(text := new.join(pieces)))
+                    simplest = list(itertools.islice(failing, MANY))
+                    if len(simplest) == MANY:
+                        yield simplest[0]
+
+    def _pieces_around(self, old: str) -> Iterator[Sequence[str]]:
+        """Takes `old` out everywhere at once, as for both quotes of a string, and then in one place at a time."""
+        yield self.text.split(old)
+        if self.text.count(old) > 1:
+            yield from (self._cut(at, at + len(old))[::2] for at in self._run_edges() if self.text.startswith(old, at))
 
     def _with_neighbours_swapped(self) -> Iterator[str]:
-        text = self.text
-        for position in self._run_edges():
-            yield text[:position] + text[position : position + 2][::-1] + text[position + 2 :]
+        for at in self._run_edges():
+            before, pair, after = self._cut(at, at + 2)
+            yield before + pair[::-1] + after
 
     def _run_edges(self) -> list[int]:
-        runs = re.finditer(r"(?s)(.)\1*", self.text)
+        runs = re.finditer(r"(?s)(.)\1*+", self.text)
         return sorted({position for run in runs for position in (run.start(), run.end() - 1)})
 
-
-def _halves(length: int) -> Iterator[int]:
-    return (1 << power for power in reversed(range(length.bit_length())))
-
-
-def _count_runs(text: str) -> int:
-    return sum(1 for _ in itertools.groupby(text))
+    def _cut(self, start: int, end: int) -> tuple[str, str, str]:
+        return self.text[:start], self.text[start:end], self.text[end:]

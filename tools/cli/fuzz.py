@@ -1,0 +1,112 @@
+"""`gram fuzz`: the main job."""
+
+import argparse
+import json
+import math
+import os
+import secrets
+import sys
+from pathlib import Path
+
+from gram.campaign.campaign import run_campaign
+from gram.campaign.settings import Settings
+from gram.campaign.state import default_state
+from gram.campaign.summary import EXIT_STATUS, closing_lines
+from gram.cli import options
+from gram.conformance import files
+from gram.conformance.errors import GramError
+from gram.conformance.sandbox import DEFAULT_TIMEOUT
+from gram.conformance.trial import Pair, folder_of
+from gram.conformance.visible import visible_lines
+from gram.fuzz.job import HARNESSES
+from gram.reference.language import Language
+from gram.reference.language_file import SHIPPED
+
+EXAMPLE = "gram fuzz\ngram fuzz python c --time 3600 --out results"
+
+SEED_BYTES = 4096  # A longer seed is cut into pieces, since the engines get little from a long input.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    everything = "every shipped language, and languages that the fuzzer makes up"
+    add("languages", metavar="LANGUAGE", nargs="*", help=f"{options.LANGUAGE_HELP} (default: {everything})")
+    add("--time", metavar="SECONDS", type=positive_number, default=60.0, help="how long to fuzz in all (default: 60)")
+    add("--engine", choices=("libfuzzer", "afl", "all"), default="all", help="(default: all)")
+    add("--harness", choices=HARNESSES, action="append", help="run only this harness; may be repeated")
+    add("--jobs", metavar="N", type=positive_integer, help="engines to run at once (default: one for each core)")
+    add("--seed", metavar="N", type=int, help="for the engines' random choices (default: a new one)")
+    add("--seeds", metavar="DIR", type=Path, help="sources to start from, beside the corpus")
+    add("--max-len", metavar="N", type=positive_integer, help="the longest source to try, in bytes")
+    add("--timeout", metavar="SECONDS", type=positive_number, default=DEFAULT_TIMEOUT, help="on one input, a hang")
+    options.add_corpus_argument(parser)
+    add("--state", metavar="DIR", type=Path, help="the working corpus (default: under ~/.local/state/gram)")
+    add("--out", metavar="DIR", type=Path, help="where to write summary.json, report.html and report.md")
+    options.add_pair_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    languages = _languages(arguments.languages or SHIPPED)
+    pair = options.pair_from(arguments)
+    corpus = options.corpus_from(arguments, pair, languages)
+    settings = Settings(
+        languages=languages,
+        harnesses=_harnesses(arguments, pair),
+        engines=("libfuzzer", "afl") if arguments.engine == "all" else (arguments.engine,),
+        pair=pair,
+        seconds=arguments.time,
+        jobs=arguments.jobs or len(os.sched_getaffinity(0)),
+        seed=secrets.randbelow(1 << 31) if arguments.seed is None else arguments.seed,
+        max_length=arguments.max_len,
+        timeout=arguments.timeout,
+        seeds=_seeds(arguments.seeds, arguments.max_len or SEED_BYTES) if arguments.seeds else (),
+        state=arguments.state or default_state(corpus.root),
+    )
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        for name in ("summary.json", "report.html", "report.md"):  # An old verdict must not pass for this run's.
+            (arguments.out / name).unlink(missing_ok=True)
+    summary = run_campaign(settings, corpus)
+    for problem in summary["problems"]:
+        print(f"gram: {visible_lines(problem)}", file=sys.stderr)
+    if arguments.out:
+        from gram.report import write_reports
+
+        files.write_whole(arguments.out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
+        write_reports(summary, corpus, arguments.out)
+    print(*closing_lines(summary), sep="\n")
+    return EXIT_STATUS[summary["verdict"]]
+
+
+def positive_number(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"must be above 0, not {text}")
+    return float(text)
+
+
+def positive_integer(text: str) -> int:
+    return int(positive_number(str(int(text))))
+
+
+def _languages(names: list[str] | tuple[str, ...]) -> tuple[Language, ...]:
+    by_folder: dict[str, Language] = {}
+    for language in map(options.load_language, names):
+        if by_folder.setdefault(folder_of(language), language) != language:
+            raise GramError(f"two of the languages are named {language.name!r}")
+    return tuple(by_folder.values())
+
+
+def _harnesses(arguments: argparse.Namespace, pair: Pair) -> tuple[str, ...]:
+    if not pair.is_own:
+        if set(arguments.harness or ()) - {"differential"}:
+            raise GramError("only the differential harness can run a lexer of your own")
+        return ("differential",)
+    usual = [name for name, harness in HARNESSES.items() if harness.per_language or not arguments.languages]
+    return tuple(dict.fromkeys(arguments.harness or usual))
+
+
+def _seeds(folder: Path, longest: int) -> tuple[bytes, ...]:
+    if not folder.is_dir():
+        raise GramError(f"{folder}: --seeds takes a folder of sources")
+    sources = (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
+    return tuple(source[at : at + longest] for source in sources for at in range(0, len(source), longest))

@@ -1,0 +1,43 @@
+"""`gram minimize`: shrinks a diverging input, keeping it the same divergence."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from gram.cli import options
+from gram.conformance import files
+from gram.conformance.sandbox import open_sandbox
+from gram.conformance.visible import visible
+from gram.minimize.minimizer import DEFAULT_SECONDS, Minimizer
+
+EXAMPLE = "gram minimize python big.py > small.py"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_language_argument(parser)
+    parser.add_argument("file", metavar="FILE", help="a source on which the lexers differ, or - for standard input")
+    parser.add_argument("--output", "-o", metavar="FILE", type=Path, help="(default: standard output)")
+    parser.add_argument("--time", metavar="SECONDS", type=float, default=DEFAULT_SECONDS, help="when to stop trying")
+    options.add_pair_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    language = options.load_language(arguments.language)
+    trial = options.read_trial(arguments.file, language, options.pair_from(arguments))
+    with open_sandbox(trial.setup.pair, symbolize=False) as sandbox:
+        # Only the source is written out, so it must diverge under the settings that it came with.
+        minimizer = Minimizer(sandbox, keep_setup=True)
+        found = minimizer.differences(trial)
+        if not found:
+            print(f"{visible(arguments.file)}: the lexers agree, so there is nothing to minimize", file=sys.stderr)
+            return 0
+        first = found[0]
+        source = minimizer.minimize(trial, first.signature, arguments.time, (first.lead, first.end)).source
+    if arguments.output:
+        files.write_whole(arguments.output, source)
+    elif sys.stdout.isatty():
+        print(visible(source))
+    else:
+        sys.stdout.buffer.write(source)
+    print(f"{visible(first.signature)}: from {len(trial.source):,} bytes to {len(source):,}", file=sys.stderr)
+    return 1
