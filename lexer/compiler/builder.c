@@ -43,13 +43,17 @@ static GramRoute route_of(const GramLanguage *language, uint8_t byte, bool quote
     case GRAM_STARTS_BLANK:
         return GRAM_ROUTE_BLANK;
     case GRAM_STARTS_LINE_END:
-        return byte == '\n' ? GRAM_ROUTE_LINE_FEED : GRAM_ROUTE_STEP;
+        return GRAM_ROUTE_LINE_END;
     case GRAM_STARTS_NAME:
         return starts_name ? GRAM_ROUTE_NAME : GRAM_ROUTE_STEP;
     case GRAM_STARTS_NAME | GRAM_STARTS_STRING:
         return starts_name && !quote_in_names ? GRAM_ROUTE_NAME : GRAM_ROUTE_STEP;
     case GRAM_STARTS_SYMBOL:
         return GRAM_ROUTE_SYMBOL;
+    case GRAM_STARTS_STRING:
+        return GRAM_ROUTE_STRING;
+    case GRAM_STARTS_NUMBER:
+        return GRAM_ROUTE_NUMBER;
     default:
         return GRAM_ROUTE_STEP;
     }

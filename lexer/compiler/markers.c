@@ -43,6 +43,9 @@ void gram_compile_symbols(GramCompiler *compiler) {
     size_t count = gram_count_texts(spec->symbols);
     symbols->texts = compile_markers(compiler, "symbol", spec->symbols, count, &symbols->trie);
     gram_mark_starts(compiler->language, &symbols->trie, GRAM_STARTS_SYMBOL);
+    compiler->language->classes['\\'] |= GRAM_CLASS_SECOND;
+    for (size_t i = 0; i < count; i++)
+        compiler->language->classes[(uint8_t)spec->symbols[i][1]] |= spec->symbols[i][1] ? GRAM_CLASS_SECOND : 0;
 
     int8_t *brackets = gram_keep(compiler, count, sizeof *brackets);
     for (const GramPair *pair = spec->indentation ? spec->indentation->brackets : NULL; pair && pair->first; pair++) {

@@ -18,8 +18,8 @@ enum { GRAM_MAX_KEYWORD = 255, GRAM_MAX_SPELLING = 2 * GRAM_MAX_KEYWORD };
 /* `head` is the word's first eight bytes, with anything after its end. No word starts with a byte below 0x21, so
  * the lowest byte tells the three sorts of key apart. */
 static inline uint64_t gram_first_key(uint64_t head, size_t length) {
-    uint64_t whole = head & UINT64_MAX >> ((64 - 8 * length) & 63);
-    return length > 8 ? head << 8 : whole;
+    size_t kept = length < 8 ? length : 8;
+    return (head & UINT64_MAX >> (64 - 8 * kept)) << 8 * (length > 8);
 }
 
 /* The same for a word that eight bytes may not be read from. */
@@ -50,6 +50,12 @@ uint32_t gram_fold_keyword_code(const GramKeywordTables *keywords, uint32_t code
 static inline uint64_t gram_fold_ascii_word(uint64_t word) {
     uint64_t capitals = (word + GRAM_EACH_BYTE(0x80 - 'A')) & ~(word + GRAM_EACH_BYTE(0x7F - 'Z'));
     return word | (capitals & GRAM_EACH_BYTE(0x80)) >> 2;
+}
+
+/* The first probe for an ASCII word that eight bytes may be read from. */
+static inline uint32_t gram_probe_ascii_word(const GramKeywordTables *keywords, const uint8_t *word, size_t length) {
+    uint64_t key = gram_first_key(gram_load_word(word), length);
+    return gram_probe_keyword(keywords, keywords->ignore_case ? gram_fold_ascii_word(key) : key);
 }
 
 #endif

@@ -1,10 +1,14 @@
 /* Measuring and judging indents (9.3 to 9.9). */
 #include "gram_layout.h"
 
+#include "gram_bytes.h"
+
 void gram_read_indent(GramLexer *lexer) {
     const GramLanguage *language = lexer->language;
     uint32_t offset = lexer->position.offset, start = offset, tabs = 0;
-    uint64_t width = 0;
+    if (language->classes[' '] & GRAM_CLASS_BLANK) /* Most indents are nothing but spaces. */
+        offset = (uint32_t)(gram_skip_spaces(lexer->source + offset, lexer->source + lexer->length) - lexer->source);
+    uint64_t width = offset - start;
     for (; offset < lexer->length && language->classes[lexer->source[offset]] & GRAM_CLASS_BLANK; offset++) {
         uint8_t byte = lexer->source[offset];
         if (byte == ' ') {

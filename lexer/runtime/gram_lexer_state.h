@@ -29,6 +29,19 @@ typedef struct {
     uint32_t plain_widths[GRAM_MAX_INDENT_DEPTH + 1];
 } GramLayoutState;
 
+enum { GRAM_LOOKAHEAD = 64 };
+
+typedef struct {
+    uint8_t path;         /* A GramPath. */
+    uint8_t quote;        /* The pair of quotes that was met last: 1 plus its delimiter, or 0. */
+    uint8_t given, count; /* Of the tokens in `ahead`. */
+    uint32_t unproved;    /* The offset at which the vector path last handed over. */
+    uint32_t searched;    /* How far a search for a closer has got and failed. */
+    uint32_t tail_start;
+    uint8_t tail[2 * GRAM_WINDOW_SIZE]; /* The source from `tail_start`, then padding. */
+    GramToken ahead[GRAM_LOOKAHEAD];    /* Made before they are asked for. `position` is after the last. */
+} GramVectorState;
+
 /* What a lexer does next, once it owes no DEDENT. */
 typedef enum {
     GRAM_PHASE_STEPPING = 0,
@@ -54,6 +67,7 @@ typedef struct GramLexer {
     GramToken held;
 
     GramLayoutState layout;
+    GramVectorState vector;
     GramRuleState rules;
 } GramLexer;
 

@@ -13,8 +13,8 @@ static uint32_t take_universal_name(GramReader *reader, const uint8_t **at) {
 }
 
 /* Takes one character, if it is of `ascii_class` or in `beyond_ascii`. */
-static inline bool accept_character(GramReader *reader, const uint8_t **at, unsigned ascii_class,
-                                    const GramCodeSet *beyond_ascii) {
+GRAM_INLINE bool accept_character(GramReader *reader, const uint8_t **at, unsigned ascii_class,
+                                  const GramCodeSet *beyond_ascii) {
     const uint8_t *start = gram_next_unit(reader, *at);
     if (start == reader->end)
         return false;
@@ -41,7 +41,7 @@ bool gram_accept_word_character(GramReader *reader, const uint8_t **at) {
 const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at) {
     const GramLanguage *language = reader->language;
     do
-        at = gram_skip_class(at, reader->end, language->classes, GRAM_CLASS_WORD);
+        at = gram_skip_word_bytes(at, reader->end, language->classes, GRAM_CLASS_WORD);
     while (accept_character(reader, &at, GRAM_CLASS_WORD, &language->names.rest));
     return at;
 }
@@ -68,6 +68,11 @@ static uint32_t take_spelling(GramReader *reader, const uint8_t **at, uint8_t *s
 /* The keyword that a name is spelled as, or GRAM_NONE. */
 static uint32_t keyword_of(GramReader *reader, const uint8_t *start, const uint8_t *end) {
     const GramKeywordTables *keywords = &reader->language->keywords;
+    if (!reader->irregular && reader->end - start >= 8) {
+        uint32_t id = gram_probe_ascii_word(keywords, start, (size_t)(end - start));
+        if (id != GRAM_LONG_KEYWORD)
+            return id;
+    }
     if (!keywords->ignore_case && !(reader->irregular && reader->language->splices))
         return gram_find_keyword(keywords, start, (size_t)(end - start));
 
@@ -78,24 +83,20 @@ static uint32_t keyword_of(GramReader *reader, const uint8_t *start, const uint8
     return gram_find_keyword(keywords, spelling, length);
 }
 
-GramLexeme gram_scan_name(GramReader *reader, const uint8_t *start) {
+void gram_scan_name(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     const uint8_t *end = gram_name_end(reader, start);
-    if (!end)
-        return gram_no_lexeme();
-    uint32_t id = keyword_of(reader, start, end);
-    return id == GRAM_NONE ? gram_lexeme(end, GRAM_TOKEN_IDENT, 0, 0) : gram_lexeme(end, GRAM_TOKEN_KEYWORD, 0, id);
+    if (end)
+        gram_offer_name(best, end, keyword_of(reader, start, end));
 }
 
-GramLexeme gram_scan_bare_keyword(GramReader *reader, const uint8_t *start) {
+void gram_scan_bare_keyword(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     const GramTrie *trie = &reader->language->keywords.bare;
-    GramLexeme longest = gram_no_lexeme();
     uint8_t spelling[4];
     for (uint32_t node = 0, length; (length = take_spelling(reader, &start, spelling)) != 0;) {
         for (uint32_t i = 0; i < length; i++)
             if ((node = gram_trie_child(trie, node, spelling[i])) == 0)
-                return longest;
+                return;
         if (trie->nodes[node].value != GRAM_NONE)
-            longest = gram_lexeme(start, GRAM_TOKEN_KEYWORD, 0, trie->nodes[node].value);
+            gram_offer(best, start, GRAM_TOKEN_KEYWORD, 0, trie->nodes[node].value);
     }
-    return longest;
 }

@@ -3,6 +3,8 @@
  * A suffix may look like more digits or like an exponent, so every place where a number could stop is offered in turn,
  * and the longest reading is kept.
  */
+#include <stdlib.h>
+
 #include "gram_numeral.h"
 #include "gram_scanners.h"
 
@@ -10,8 +12,11 @@
 
 enum { RADIX_FLAGS = GRAM_FLAG_BINARY | GRAM_FLAG_OCTAL | GRAM_FLAG_HEX };
 
+/* In any radix, this many digits fit an integer, and this sum of digits and exponent fits a float. */
+enum { SAFE_DIGITS = 16, SAFE_MAGNITUDE = 250 };
+
 /* Takes one digit, and if `may_separate` a separator before it. */
-static inline bool accept_digit(GramReader *reader, const uint8_t **at, unsigned radix, bool may_separate) {
+GRAM_INLINE bool accept_digit(GramReader *reader, const uint8_t **at, unsigned radix, bool may_separate) {
     const uint8_t *after = *at;
     uint8_t byte = gram_take(reader, &after);
     if (may_separate && byte != 0 && byte == reader->language->numbers.separator)
@@ -23,7 +28,7 @@ static inline bool accept_digit(GramReader *reader, const uint8_t **at, unsigned
 }
 
 /* Takes digits (6.2). */
-static inline bool accept_digits(GramReader *reader, const uint8_t **at, unsigned radix, bool after_prefix) {
+GRAM_INLINE bool accept_digits(GramReader *reader, const uint8_t **at, unsigned radix, bool after_prefix) {
     if (!accept_digit(reader, at, radix, after_prefix))
         return false;
     do {
@@ -36,7 +41,7 @@ static inline bool accept_digits(GramReader *reader, const uint8_t **at, unsigne
 }
 
 /* Takes a point, unless it starts a range (6.7). */
-static inline bool accept_point(GramReader *reader, const uint8_t **at) {
+GRAM_INLINE bool accept_point(GramReader *reader, const uint8_t **at) {
     const uint8_t *after = *at;
     if (!gram_accept(reader, &after, '.') || (reader->language->numbers.ranges && gram_peek(reader, after) == '.'))
         return false;
@@ -45,7 +50,7 @@ static inline bool accept_point(GramReader *reader, const uint8_t **at) {
 }
 
 /* Takes `letter`, an optional sign and digits. */
-static bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t letter, int64_t *exponent) {
+GRAM_INLINE bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t letter, int64_t *exponent) {
     const uint8_t *digits = *at;
     if (gram_lower(gram_take(reader, &digits)) != letter)
         return false;
@@ -77,7 +82,7 @@ static uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sor
 }
 
 /* Keeps the reading whose suffix would start at `at`, if it is the longest yet or has a shorter suffix (6.11). */
-static inline void offer(GramReader *reader, GramNumeral *best, GramNumeral reading, const uint8_t *at) {
+GRAM_INLINE void offer(GramReader *reader, GramNumeral *best, GramNumeral reading, const uint8_t *at) {
     reading.suffix = at;
     if (reader->language->numbers.suffixes.first[gram_peek(reader, at)]) {
         uint32_t sorts = reading.flags & GRAM_FLAG_FLOAT ? GRAM_SUFFIX_FLOAT : GRAM_SUFFIX_INTEGER;
@@ -86,7 +91,7 @@ static inline void offer(GramReader *reader, GramNumeral *best, GramNumeral read
         reading.flags |= sort & GRAM_SUFFIX_IMAGINARY ? GRAM_FLAG_IMAGINARY | GRAM_FLAG_FLOAT : 0;
     }
     reading.end = at;
-    if (!best->end || at > best->end || (at == best->end && reading.suffix > best->suffix))
+    if (at > best->end || (at == best->end && reading.suffix > best->suffix))
         *best = reading;
 }
 
@@ -151,24 +156,24 @@ static inline uint8_t take_radix_prefix(GramReader *reader, const uint8_t **at) 
     return letter;
 }
 
-/* The longest text at `at` that fits 6.2 to 6.7. Its `end` is NULL if no number starts there. */
-static GramNumeral read_numeral(GramReader *reader, const uint8_t *at) {
+/* Finds the longest text at `at` that fits 6.2 to 6.7. Returns false if no number starts there. */
+static bool read_numeral(GramReader *reader, const uint8_t *at, GramNumeral *best) {
     const GramNumberTables *numbers = &reader->language->numbers;
-    GramNumeral best = {.end = NULL};
     bool negative = numbers->minus && gram_accept(reader, &at, '-');
-    offer_decimals(reader, &best, at);
+    *best = (GramNumeral){.suffix = at, .end = at};
+    offer_decimals(reader, best, at);
 
     uint8_t letter = take_radix_prefix(reader, &at);
     if (letter == 'b')
-        offer_integers(reader, &best, at, 2, GRAM_FLAG_BINARY);
+        offer_integers(reader, best, at, 2, GRAM_FLAG_BINARY);
     if (letter == 'o')
-        offer_integers(reader, &best, at, 8, GRAM_FLAG_OCTAL);
+        offer_integers(reader, best, at, 8, GRAM_FLAG_OCTAL);
     if (letter == 'x' && numbers->hex)
-        offer_integers(reader, &best, at, 16, GRAM_FLAG_HEX);
+        offer_integers(reader, best, at, 16, GRAM_FLAG_HEX);
     if (letter == 'x' && numbers->hex_floats)
-        offer_hex_float(reader, &best, at);
-    best.negative = negative;
-    return best;
+        offer_hex_float(reader, best, at);
+    best->negative = negative;
+    return best->digits != NULL;
 }
 
 /* Where the number ends with its tail (6.8, 6.9). */
@@ -217,24 +222,41 @@ static bool judge_leading_zeros(GramReader *reader, GramNumeral *numeral) {
 }
 
 /* Most numbers are too short to overflow, and need no decoding to tell. */
-static bool is_representable(const GramNumeral *numeral) {
+static bool overflows(const GramNumeral *numeral) {
     int64_t length = numeral->digits_end - numeral->digits;
-    if (numeral->flags & GRAM_FLAG_FLOAT ? length + numeral->exponent <= 250 && length <= 250 : length <= 16)
-        return true;
+    if (numeral->flags & GRAM_FLAG_FLOAT ? length + llabs(numeral->exponent) <= SAFE_MAGNITUDE : length <= SAFE_DIGITS)
+        return false;
     GramNumber value;
-    return gram_numeral_value(numeral, &value);
+    return !gram_numeral_value(numeral, &value);
 }
 
-GramLexeme gram_scan_number(GramReader *reader, const uint8_t *start) {
-    GramNumeral numeral = read_numeral(reader, start);
-    if (!numeral.end)
-        return gram_no_lexeme();
-    const uint8_t *end =
-        reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
+/* The end of a short decimal integer that nothing after it could change, or NULL. Most numbers are one. */
+static const uint8_t *usual_integer_end(const GramReader *reader, const uint8_t *start) {
+    if (reader->end - start <= SAFE_DIGITS)
+        return NULL;
+    const uint8_t *end = start;
+    while (gram_is_digit(*end) && end - start < SAFE_DIGITS)
+        end++;
+    bool may_go_on = !gram_surely_ends_word(*end) || reader->language->classes[*end] & GRAM_CLASS_WORD || *end == '.' ||
+                     *end == reader->language->numbers.separator;
+    return end == start || may_go_on || (*start == '0' && end - start > 1) ? NULL : end;
+}
+
+void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    const uint8_t *end = usual_integer_end(reader, start);
+    if (end) {
+        gram_offer(best, end, GRAM_TOKEN_NUMBER, 0, 0);
+        return;
+    }
+    GramNumeral numeral;
+    if (!read_numeral(reader, start, &numeral))
+        return;
+    end = reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
     if (end != numeral.end || !judge_leading_zeros(reader, &numeral))
-        return gram_error_lexeme(end, GRAM_CODE_MALFORMED_NUMBER);
-    uint32_t flags = is_representable(&numeral) ? numeral.flags : numeral.flags | GRAM_FLAG_UNREPRESENTABLE;
-    return gram_lexeme(end, GRAM_TOKEN_NUMBER, flags, 0);
+        gram_offer_error(best, end, GRAM_CODE_MALFORMED_NUMBER);
+    else
+        gram_offer(best, end, GRAM_TOKEN_NUMBER, numeral.flags | (overflows(&numeral) ? GRAM_FLAG_UNREPRESENTABLE : 0),
+                   0);
 }
 
 GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, GramNumber *number) {
@@ -242,8 +264,8 @@ GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, Gr
     if (status != GRAM_OK)
         return status;
     GramReader reader = gram_reader(lexer);
-    GramNumeral numeral = read_numeral(&reader, lexer->source + token->start);
-    if (!numeral.end || !judge_leading_zeros(&reader, &numeral))
+    GramNumeral numeral;
+    if (!read_numeral(&reader, lexer->source + token->start, &numeral) || !judge_leading_zeros(&reader, &numeral))
         return GRAM_NO_LITERAL;
     return gram_numeral_value(&numeral, number) ? GRAM_OK : GRAM_UNREPRESENTABLE;
 }

@@ -24,7 +24,7 @@ unsigned gram_advance(GramLexer *lexer, const uint8_t *end) {
     uint32_t line = lexer->position.line, origin = lexer->position.origin;
     unsigned passed = 0;
     for (const uint8_t *at = source + lexer->position.offset; at < end;) {
-        if (*at < 0x80 && (at = gram_skip_text(at, end, '\\', '\\', true)) == end)
+        if (*at < 0x80 && (at = gram_skip_text(at, end, source_end, '\\', '\\', GRAM_STOP_IRREGULAR)) == end)
             break;
         uint32_t offset = (uint32_t)(at - source);
         GramUnit unit = gram_read_unit(at, source_end);

@@ -13,8 +13,8 @@
 typedef struct {
     const GramLanguage *language;
     const uint8_t *end;
-    /* A scanner came by something other than printable ASCII, so columns have to be counted and units checked.
-     * Setting it without need costs only time. */
+    /* A scanner came by something other than printable ASCII and simple escapes, so the match has to be gone over
+     * again, to count columns and report faults. Setting it without need costs only time. */
     bool irregular;
 } GramReader;
 
@@ -38,7 +38,7 @@ const uint8_t *gram_splice_end(const uint8_t *at, const uint8_t *end);
 const uint8_t *gram_skip_splices(const uint8_t *at, const uint8_t *end);
 
 /* Where the next unit starts, or the end of the source. */
-static inline const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
+GRAM_INLINE const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
     if (at == reader->end || *at != '\\' || !reader->language->splices)
         return at;
     reader->irregular = true;
@@ -46,7 +46,7 @@ static inline const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *a
 }
 
 /* Takes the next byte. The end of the source reads as NUL, which is in no class and no marker. */
-static inline uint8_t gram_take(GramReader *reader, const uint8_t **at) {
+GRAM_INLINE uint8_t gram_take(GramReader *reader, const uint8_t **at) {
     const uint8_t *unit = gram_next_unit(reader, *at);
     if (unit == reader->end)
         return 0;
@@ -112,7 +112,7 @@ typedef struct {
 GramDigits gram_take_digits(GramReader *reader, const uint8_t **at, unsigned radix, uint32_t limit);
 
 /* The child of `node` that `byte` leads to, or 0. */
-static inline uint32_t gram_trie_child(const GramTrie *trie, uint32_t node, uint8_t byte) {
+GRAM_INLINE uint32_t gram_trie_child(const GramTrie *trie, uint32_t node, uint8_t byte) {
     if (node == 0)
         return trie->first[byte];
     uint32_t child = trie->nodes[node].children;
@@ -123,7 +123,7 @@ static inline uint32_t gram_trie_child(const GramTrie *trie, uint32_t node, uint
 }
 
 /* Takes the longest text of the trie that is not empty, and gives its value or GRAM_NONE. */
-static inline uint32_t gram_take_longest(GramReader *reader, const uint8_t **at, const GramTrie *trie) {
+GRAM_INLINE uint32_t gram_take_longest(GramReader *reader, const uint8_t **at, const GramTrie *trie) {
     uint32_t value = GRAM_NONE;
     const uint8_t *after = *at;
     for (uint32_t node = 0; (node = gram_trie_child(trie, node, gram_take(reader, &after))) != 0;) {
@@ -137,9 +137,13 @@ static inline uint32_t gram_take_longest(GramReader *reader, const uint8_t **at,
     return value;
 }
 
-/* Skips the ordinary text of a comment or string. Once the match is irregular, text beyond ASCII is ordinary too. */
-static inline const uint8_t *gram_skip_body(const GramReader *reader, const uint8_t *at, uint8_t one, uint8_t other) {
-    return gram_skip_text(at, reader->end, one, other, !reader->irregular);
+/* Skips the ordinary text of a comment or string. Until the match is irregular it also stops at whatever makes it so.
+ */
+GRAM_INLINE const uint8_t *gram_skip_body(const GramReader *reader, const uint8_t *at, uint8_t one, uint8_t other,
+                                          unsigned stops) {
+    if (reader->irregular)
+        return gram_skip_text(at, reader->end, reader->end, one, other, stops);
+    return gram_skip_text(at, reader->end, reader->end, one, other, GRAM_STOP_IRREGULAR);
 }
 
 /* Takes the byte at `unit`, where gram_skip_body stopped for nothing that the scanner cares about. */

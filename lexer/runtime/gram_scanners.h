@@ -1,4 +1,4 @@
-/* The built-in scanners. Each gives its candidate at `start`, a unit whose first byte has the scanner's GRAM_STARTS_*
+/* The built-in scanners. Each offers its candidate at `start`, a unit whose first byte has the scanner's GRAM_STARTS_*
  * bit. They report nothing and change no lexer, since a candidate may lose. */
 #ifndef GRAM_SCANNERS_H
 #define GRAM_SCANNERS_H
@@ -6,15 +6,33 @@
 #include "gram_reader.h"
 #include "gram_step.h"
 
-GramLexeme gram_scan_comment(GramReader *reader, const uint8_t *start);
-GramLexeme gram_scan_string(GramReader *reader, const uint8_t *start);
-GramLexeme gram_scan_number(GramReader *reader, const uint8_t *start);
-GramLexeme gram_scan_name(GramReader *reader, const uint8_t *start);
-GramLexeme gram_scan_bare_keyword(GramReader *reader, const uint8_t *start);
+void gram_scan_comment(GramReader *reader, const uint8_t *start, GramLexeme *best);
+void gram_scan_string(GramReader *reader, const uint8_t *start, GramLexeme *best);
+void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best);
+void gram_scan_name(GramReader *reader, const uint8_t *start, GramLexeme *best);
+void gram_scan_bare_keyword(GramReader *reader, const uint8_t *start, GramLexeme *best);
 
-static inline GramLexeme gram_scan_symbol(GramReader *reader, const uint8_t *start) {
-    uint32_t index = gram_take_longest(reader, &start, &reader->language->symbols.trie);
-    return index == GRAM_NONE ? gram_no_lexeme() : gram_lexeme(start, GRAM_TOKEN_SYMBOL, 0, index);
+GRAM_INLINE void gram_scan_symbol(GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    const GramTrie *trie = &reader->language->symbols.trie;
+    if (reader->end - start > 1 && !(reader->language->classes[start[1]] & GRAM_CLASS_SECOND)) {
+        uint32_t lone = trie->nodes[trie->first[*start]].value;
+        if (lone != GRAM_NONE)
+            gram_offer(best, start + 1, GRAM_TOKEN_SYMBOL, 0, lone);
+        return;
+    }
+    uint32_t index = gram_take_longest(reader, &start, trie);
+    gram_offer(best, start, GRAM_TOKEN_SYMBOL, 0, index);
+}
+
+/* `id` is the keyword's, or GRAM_NONE. Sums take the place of a branch that could not be predicted. */
+static inline void gram_offer_name(GramLexeme *best, const uint8_t *end, uint32_t id) {
+    _Static_assert(GRAM_TOKEN_KEYWORD == GRAM_TOKEN_IDENT + 1, "a keyword's kind is worked out from a name's");
+    gram_offer(best, end, GRAM_TOKEN_IDENT + (id != GRAM_NONE), 0, id + (id == GRAM_NONE));
+}
+
+/* Whether a run of ASCII word characters is sure to end before `byte`. */
+static inline bool gram_surely_ends_word(uint8_t byte) {
+    return byte < 0x80 && byte != '\\';
 }
 
 /* Takes one word character (6.8), which with names is a continue character (3.2 to 3.5). */

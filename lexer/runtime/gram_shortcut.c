@@ -8,25 +8,33 @@
 #include "gram_layout.h"
 #include "gram_scanners.h"
 
-/* The name or keyword at `start`, if it is ASCII and nothing after it could be part of the match. */
-static inline GramLexeme usual_name(const GramLanguage *language, const uint8_t *start, const uint8_t *source_end) {
-    const uint8_t *end = gram_skip_class(start + 1, source_end, language->classes, GRAM_CLASS_WORD);
-    if (source_end - end < 8 || *end >= 0x80 || *end == '\\' || language->classes[*end] & GRAM_CLASS_QUOTE)
-        return gram_no_lexeme();
-
-    uint64_t key = gram_first_key(gram_load_word(start), (size_t)(end - start));
-    uint32_t id =
-        gram_probe_keyword(&language->keywords, language->keywords.ignore_case ? gram_fold_ascii_word(key) : key);
-    if (id == GRAM_LONG_KEYWORD)
-        return gram_no_lexeme();
-    bool is_keyword = id != GRAM_NONE;
-    return gram_lexeme(end, GRAM_TOKEN_IDENT + is_keyword, 0, id + !is_keyword);
+/* Offers the name at `start`, if it is ASCII and nothing after it could be part of the match. */
+GRAM_INLINE void scan_usual_name(const GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    const GramLanguage *language = reader->language;
+    const uint8_t *end = gram_skip_word_bytes(start, reader->end, language->classes, GRAM_CLASS_WORD);
+    if (reader->end - end < 8 || !gram_surely_ends_word(*end) || language->classes[*end] & GRAM_CLASS_QUOTE)
+        return;
+    uint32_t id = gram_probe_ascii_word(&language->keywords, start, (size_t)(end - start));
+    if (id != GRAM_LONG_KEYWORD)
+        gram_offer_name(best, end, id);
 }
 
-static inline GramLexeme usual_symbol(GramLexer *lexer, const uint8_t *start) {
-    GramReader reader = gram_reader(lexer);
-    GramLexeme symbol = gram_scan_symbol(&reader, start);
-    return symbol.end && !reader.irregular && gram_count_bracket(lexer, symbol.value) ? symbol : gram_no_lexeme();
+GRAM_INLINE void scan_usual_symbol(GramLexer *lexer, GramReader reader, const uint8_t *start, GramLexeme *best) {
+    gram_scan_symbol(&reader, start, best);
+    if (best->end == start || reader.irregular ||
+        (reader.language->layout.on && !gram_count_bracket(lexer, best->value)))
+        best->end = start;
+}
+
+/* Offers the string or number at `start`, if there is nothing to report or count in it. */
+GRAM_INLINE void scan_usual_literal(GramReader reader, const uint8_t *start, uint8_t route, GramLexeme *best) {
+    GramLexeme literal = gram_no_lexeme(start);
+    if (route == GRAM_ROUTE_STRING)
+        gram_scan_string(&reader, start, &literal);
+    else
+        gram_scan_number(&reader, start, &literal);
+    if (!reader.irregular && literal.fault == GRAM_NO_FAULT)
+        gram_offer(best, literal.end, literal.kind, literal.flags, 0);
 }
 
 size_t gram_take_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) {
@@ -35,31 +43,37 @@ size_t gram_take_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) 
         (language->layout.on && !lexer->layout.line_has_begun))
         return 0;
 
-    const uint8_t *source = lexer->source, *end = source + lexer->length, *at = source + lexer->position.offset;
-    uint32_t line = lexer->position.line, origin = lexer->position.origin;
-    size_t count = 0;
-    while (at < end && count < capacity) {
+    const GramReader reader = gram_reader(lexer);
+    const uint8_t *source = lexer->source, *at = source + lexer->position.offset;
+    GramToken *token = tokens, *tokens_end = tokens + capacity;
+    while (at < reader.end && token < tokens_end) {
         uint8_t route = language->routes[*at];
-        GramLexeme match = gram_no_lexeme();
-        if (route == GRAM_ROUTE_NAME) {
-            match = usual_name(language, at, end);
-        } else if (route == GRAM_ROUTE_BLANK) {
+        GramLexeme match = gram_no_lexeme(at);
+        if (route == GRAM_ROUTE_BLANK) {
             at++;
             continue;
-        } else if (route == GRAM_ROUTE_SYMBOL) {
-            match = usual_symbol(lexer, at);
-        } else if (route == GRAM_ROUTE_LINE_FEED && !(language->layout.on && gram_layout_is_active(lexer))) {
-            line++;
-            origin = (uint32_t)(++at - source);
-            continue;
         }
-        if (!match.end)
+        if (route == GRAM_ROUTE_NAME) {
+            scan_usual_name(&reader, at, &match);
+        } else if (route == GRAM_ROUTE_SYMBOL) {
+            scan_usual_symbol(lexer, reader, at, &match);
+        } else if (route == GRAM_ROUTE_LINE_END && !(language->layout.on && gram_layout_is_active(lexer))) {
+            at = gram_line_end(at, reader.end);
+            lexer->position.line++;
+            lexer->position.origin = (uint32_t)(at - source);
+            at = language->routes[' '] == GRAM_ROUTE_BLANK ? gram_skip_spaces(at, reader.end) : at;
+            continue;
+        } else if (route == GRAM_ROUTE_STRING || route == GRAM_ROUTE_NUMBER) {
+            scan_usual_literal(reader, at, route, &match);
+        }
+        if (match.end == at)
             break;
-        uint32_t offset = (uint32_t)(at - source);
-        tokens[count++] =
-            (GramToken){match.kind, 0, offset, (uint32_t)(match.end - at), line, offset - origin, match.value};
+        uint32_t offset = (uint32_t)(at - source), length = (uint32_t)(match.end - at);
+        *token++ =
+            (GramToken){match.kind, match.flags, offset, length, lexer->position.line, offset - lexer->position.origin,
+                        match.value};
         at = match.end;
     }
-    lexer->position = (GramPosition){(uint32_t)(at - source), line, origin};
-    return count;
+    lexer->position.offset = (uint32_t)(at - source);
+    return (size_t)(token - tokens);
 }

@@ -5,69 +5,66 @@
 
 /* Choosing the match. */
 
-static GramLexeme scan_continuation(GramReader *reader, const uint8_t *at) {
+static void scan_continuation(GramReader *reader, const uint8_t *at, GramLexeme *best) {
     if (!gram_accept_text(reader, &at, gram_text(&reader->language->layout.continuation, 0)))
-        return gram_no_lexeme();
+        return;
     reader->irregular = true;
-    return gram_lexeme(gram_line_end(at, reader->end), GRAM_KIND_CONTINUATION, 0, 0);
+    const uint8_t *end = gram_line_end(at, reader->end);
+    if (end)
+        gram_offer(best, end, GRAM_KIND_CONTINUATION, 0, 0);
 }
 
-static inline void keep_longer(GramLexeme *best, GramLexeme candidate) {
-    if (candidate.end && (!best->end || candidate.end > best->end))
-        *best = candidate;
-}
-
-/* The best candidate of the built-in scanners (2.5). Most first bytes give just one of them a chance. */
-static GramLexeme best_builtin(GramReader *reader, const uint8_t *start) {
+/* In the order that breaks ties (2.5). Most first bytes give just one scanner a chance. */
+static void scan_builtins(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     unsigned starts = reader->language->starts[*start];
-    if (starts == GRAM_STARTS_BLANK)
-        return gram_lexeme(start + 1, GRAM_KIND_SKIPPED, 0, 0);
-    if (starts == GRAM_STARTS_LINE_END)
-        return gram_lexeme(gram_line_end(start, reader->end), GRAM_KIND_LINE_END, 0, 0);
-
-    GramLexeme best = gram_no_lexeme();
     if (starts & GRAM_STARTS_COMMENT)
-        keep_longer(&best, gram_scan_comment(reader, start));
+        gram_scan_comment(reader, start, best);
     if (starts & GRAM_STARTS_STRING)
-        keep_longer(&best, gram_scan_string(reader, start));
+        gram_scan_string(reader, start, best);
     if (starts & GRAM_STARTS_NUMBER)
-        keep_longer(&best, gram_scan_number(reader, start));
+        gram_scan_number(reader, start, best);
     if (starts & GRAM_STARTS_NAME)
-        keep_longer(&best, (reader->language->names.on ? gram_scan_name : gram_scan_bare_keyword)(reader, start));
+        (reader->language->names.on ? gram_scan_name : gram_scan_bare_keyword)(reader, start, best);
     if (starts & GRAM_STARTS_CONTINUATION)
-        keep_longer(&best, scan_continuation(reader, start));
+        scan_continuation(reader, start, best);
     if (starts & GRAM_STARTS_SYMBOL)
-        keep_longer(&best, gram_scan_symbol(reader, start));
-    return best;
+        gram_scan_symbol(reader, start, best);
+    if (starts & GRAM_STARTS_BLANK)
+        gram_offer(best, start + 1, GRAM_KIND_SKIPPED, 0, 0);
+    if (starts & GRAM_STARTS_LINE_END)
+        gram_offer(best, gram_line_end(start, reader->end), GRAM_KIND_LINE_END, 0, 0);
 }
 
-static GramLexeme finish_rule(GramLexer *lexer, GramRuleMatch match) {
-    GramRuleOutcome outcome = gram_rule_finish(&lexer->language->rules, &lexer->rules, lexer->source, lexer->length,
-                                               lexer->position.offset, match, lexer->context);
+/* Tried last, because a rule that wins has effects; so it takes a tie here. */
+static void scan_rules(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    const GramRuleTables *tables = &lexer->language->rules;
+    uint32_t offset = lexer->position.offset;
+    GramRuleMatch match = gram_rule_match(tables, &lexer->rules, lexer->source, lexer->length, offset);
+    if (match.length == 0 || start + match.length < best->end)
+        return;
+    GramRuleOutcome outcome =
+        gram_rule_finish(tables, &lexer->rules, lexer->source, lexer->length, offset, match, lexer->context);
     uint32_t kind = outcome.gives_token ? outcome.kind : GRAM_KIND_SKIPPED;
-    return (GramLexeme){lexer->source + outcome.end, kind, outcome.flags, outcome.value, outcome.code};
+    *best = (GramLexeme){lexer->source + outcome.end, kind, outcome.flags, outcome.value, outcome.code};
+    reader->irregular = true;
 }
 
 /* The match where nothing is a candidate (2.6). */
-static GramLexeme stray_unit(GramReader *reader, const uint8_t *start) {
+static void scan_stray_unit(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     GramUnit unit = gram_read_unit(start, reader->end);
     bool reports_itself = unit.code == GRAM_ILL_FORMED || (unit.code == 0 && reader->language->forbid_nul);
     gram_pass_byte(reader, start);
-    return gram_error_lexeme(start + unit.length, reports_itself ? GRAM_NO_FAULT : GRAM_CODE_UNEXPECTED_CHARACTER);
+    gram_offer_error(best, start + unit.length, reports_itself ? GRAM_NO_FAULT : GRAM_CODE_UNEXPECTED_CHARACTER);
 }
 
-static GramLexeme find_match(GramLexer *lexer, GramReader *reader, const uint8_t *start) {
-    GramLexeme best = lexer->rules.mode == GRAM_MAIN_MODE ? best_builtin(reader, start) : gram_no_lexeme();
-    const GramRuleTables *rules = &lexer->language->rules;
-    if (rules->rule_count > 0) {
-        GramRuleMatch match =
-            gram_rule_match(rules, &lexer->rules, lexer->source, lexer->length, lexer->position.offset);
-        if (match.length > 0 && (!best.end || start + match.length >= best.end)) {
-            reader->irregular = true;
-            return finish_rule(lexer, match);
-        }
-    }
-    return best.end ? best : stray_unit(reader, start);
+static void find_match(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    *best = gram_no_lexeme(start);
+    if (lexer->rules.mode == GRAM_MAIN_MODE)
+        scan_builtins(reader, start, best);
+    if (lexer->language->rules.rule_count > 0)
+        scan_rules(lexer, reader, start, best);
+    if (best->end == start)
+        scan_stray_unit(reader, start, best);
 }
 
 /* Moving past it. */
@@ -84,7 +81,7 @@ static uint32_t move_past(GramLexer *lexer, const GramLexeme *match, bool irregu
 
     if (match->kind == GRAM_KIND_LINE_END) {
         lexer->position = (GramPosition){end, lexer->position.line + 1, end};
-    } else if (!irregular && !(match->flags & GRAM_FLAG_ESCAPED)) {
+    } else if (!irregular) {
         lexer->position.offset = end;
     } else if (is_builtin(match, GRAM_TOKEN_STRING)) {
         return gram_advance_over_string(lexer, match);
@@ -170,8 +167,10 @@ static uint32_t close_layout(GramLexer *lexer, uint32_t kind) {
 
 static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramToken *token) {
     bool has_layout = lexer->language->layout.on;
-    GramPosition position = lexer->position;
-    GramLexeme match = find_match(lexer, reader, start);
+    GramLexeme match;
+    find_match(lexer, reader, start, &match);
+    uint32_t offset = (uint32_t)(start - lexer->source);
+    GramPosition position = {offset, lexer->position.line, lexer->position.origin};
     bool layout_first = has_layout && open_layout(lexer, &match);
     uint32_t flags = match.flags | move_past(lexer, &match, reader->irregular);
     uint32_t kind = has_layout ? close_layout(lexer, match.kind) : match.kind;

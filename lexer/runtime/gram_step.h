@@ -11,23 +11,26 @@
 
 #define GRAM_NO_FAULT GRAM_CODE_COUNT
 
-/* A candidate for the match, and then the match itself. */
+/* The best candidate so far, and then the match. */
 typedef struct {
-    const uint8_t *end; /* NULL when there is none. */
+    const uint8_t *end; /* At its start while there is none. */
     uint32_t kind, flags, value;
     GramDiagCode fault; /* What it reports of itself as a whole, or GRAM_NO_FAULT. */
 } GramLexeme;
 
-static inline GramLexeme gram_lexeme(const uint8_t *end, uint32_t kind, uint32_t flags, uint32_t value) {
-    return (GramLexeme){end, kind, flags, value, GRAM_NO_FAULT};
+static inline GramLexeme gram_no_lexeme(const uint8_t *start) {
+    return (GramLexeme){start, GRAM_KIND_SKIPPED, 0, 0, GRAM_NO_FAULT};
 }
 
-static inline GramLexeme gram_error_lexeme(const uint8_t *end, GramDiagCode fault) {
-    return (GramLexeme){end, GRAM_TOKEN_ERROR, 0, 0, fault};
+/* Makes a candidate the best if it is longer (2.5). */
+static inline void gram_offer(GramLexeme *best, const uint8_t *end, uint32_t kind, uint32_t flags, uint32_t value) {
+    if (end > best->end)
+        *best = (GramLexeme){end, kind, flags, value, GRAM_NO_FAULT};
 }
 
-static inline GramLexeme gram_no_lexeme(void) {
-    return gram_lexeme(NULL, GRAM_KIND_SKIPPED, 0, 0);
+static inline void gram_offer_error(GramLexeme *best, const uint8_t *end, GramDiagCode fault) {
+    if (end > best->end)
+        *best = (GramLexeme){end, GRAM_TOKEN_ERROR, 0, 0, fault};
 }
 
 static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t length) {

@@ -13,11 +13,16 @@ typedef struct {
 } Opening;
 
 static inline bool accept_two_more(GramReader *reader, const uint8_t **at, uint8_t quote) {
-    return gram_accept_text(reader, at, (const char[]){(char)quote, (char)quote, '\0'});
+    const uint8_t *after = *at;
+    for (int i = 0; i < 2; i++)
+        if (gram_take(reader, &after) != quote)
+            return false;
+    *at = after;
+    return true;
 }
 
 /* Reads the prefix and the opening quote (7.1 to 7.3). */
-static inline Opening read_opening(GramReader *reader, const uint8_t *at) {
+GRAM_INLINE Opening read_opening(GramReader *reader, const uint8_t *at) {
     const GramStringTables *strings = &reader->language->strings;
     uint32_t form = gram_take_longest(reader, &at, &strings->prefixes);
     if (form == GRAM_NONE)
@@ -32,53 +37,65 @@ static inline Opening read_opening(GramReader *reader, const uint8_t *at) {
 }
 
 /* Moves past what the backslash before `at` takes (7.4). One byte of a unit will do: the others close nothing. */
-static const uint8_t *skip_taken(GramReader *reader, const uint8_t *at) {
+static inline const uint8_t *skip_taken(GramReader *reader, const uint8_t *at, uint32_t flags) {
+    const GramStringTables *strings = &reader->language->strings;
     const uint8_t *unit = gram_next_unit(reader, at);
     if (unit == reader->end)
         return at;
+    /* Only a key of `escapes` is sure to need no check. */
+    reader->irregular |= !(flags & GRAM_FLAG_RAW) && (*unit >= 0x80 || strings->escapes[*unit] == GRAM_NO_ESCAPE);
     if (!gram_is_line_end(*unit))
         return gram_pass_byte(reader, unit);
     reader->irregular = true;
-    return reader->language->strings.escaped_newlines ? gram_line_end(unit, reader->end) : at;
+    return strings->escaped_newlines ? gram_line_end(unit, reader->end) : at;
 }
 
-GramLexeme gram_scan_string(GramReader *reader, const uint8_t *start) {
-    Opening opening = read_opening(reader, start);
-    if (!opening.body)
-        return gram_no_lexeme();
-    const uint8_t *at = opening.body;
-    if (reader->language->classes[opening.quote] & GRAM_CLASS_CHARACTER_QUOTE &&
-        gram_accept(reader, &at, opening.quote))
-        return gram_error_lexeme(at, GRAM_CODE_EMPTY_CHARACTER);
-
-    uint32_t flags = opening.form & FORM_FLAGS;
+/* Moves `at` through the closing quote. Returns false if the string ends without one (7.5). */
+static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quote, uint32_t *flags) {
     for (;;) {
-        at = gram_skip_body(reader, at, opening.quote, opening.quote);
-        const uint8_t *unit = gram_next_unit(reader, at);
-        if (unit == reader->end || (gram_is_line_end(*unit) && !(flags & GRAM_FLAG_TRIPLE)))
-            return gram_error_lexeme(at, GRAM_CODE_UNCLOSED_STRING);
-        if (*unit == opening.quote) {
-            at = unit + 1;
-            if (!(flags & GRAM_FLAG_TRIPLE) || accept_two_more(reader, &at, opening.quote))
-                return gram_lexeme(at, GRAM_TOKEN_STRING, flags, 0);
+        *at = gram_skip_body(reader, *at, quote, quote, *flags & GRAM_FLAG_TRIPLE ? 0 : GRAM_STOP_CONTROL);
+        const uint8_t *unit = gram_next_unit(reader, *at);
+        if (unit == reader->end)
+            return false;
+        if (*unit == quote) {
+            *at = unit + 1;
+            if (!(*flags & GRAM_FLAG_TRIPLE) || accept_two_more(reader, at, quote))
+                return true;
         } else if (*unit == '\\') {
-            flags |= flags & GRAM_FLAG_RAW ? 0 : GRAM_FLAG_ESCAPED;
-            at = skip_taken(reader, unit + 1);
+            *flags |= *flags & GRAM_FLAG_RAW ? 0 : GRAM_FLAG_ESCAPED;
+            *at = skip_taken(reader, unit + 1, *flags);
+        } else if (gram_is_line_end(*unit) && !(*flags & GRAM_FLAG_TRIPLE)) {
+            return false;
         } else {
-            at = gram_pass_byte(reader, unit);
+            *at = gram_pass_byte(reader, unit);
         }
     }
+}
+
+void gram_scan_string(GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    Opening opening = read_opening(reader, start);
+    const uint8_t *at = opening.body;
+    if (!at)
+        return;
+    uint32_t flags = opening.form & FORM_FLAGS;
+    if (reader->language->classes[opening.quote] & GRAM_CLASS_CHARACTER_QUOTE &&
+        gram_accept(reader, &at, opening.quote))
+        gram_offer_error(best, at, GRAM_CODE_EMPTY_CHARACTER);
+    else if (take_body(reader, &at, opening.quote, &flags))
+        gram_offer(best, at, GRAM_TOKEN_STRING, flags, 0);
+    else
+        gram_offer_error(best, at, GRAM_CODE_UNCLOSED_STRING);
 }
 
 /* The body of a closed string, read in pieces. */
 typedef struct {
     GramReader reader; /* Ends where the body does. */
-    const uint8_t *at;
+    const uint8_t *at, *readable;
     uint32_t form;
 } Body;
 
-static Body open_body(const GramLanguage *language, const uint8_t *start, const uint8_t *end) {
-    Body body = {{language, end, false}, NULL, 0};
+static Body open_body(const GramLexer *lexer, const uint8_t *start, const uint8_t *end) {
+    Body body = {{lexer->language, end, false}, NULL, lexer->source + lexer->length, 0};
     Opening opening = read_opening(&body.reader, start);
     if (!opening.body)
         return body;
@@ -89,6 +106,10 @@ static Body open_body(const GramLanguage *language, const uint8_t *start, const 
     body.at = opening.body;
     body.form = opening.form;
     return body;
+}
+
+static inline const uint8_t *skip_plain(const Body *body, unsigned stops) {
+    return gram_skip_text(body->at, body->reader.end, body->readable, '\\', '\\', stops);
 }
 
 static bool at_escape(const Body *body) {
@@ -139,7 +160,7 @@ static const uint8_t *check_escape(Check *check, Body *body) {
 
 static void check_body(Check *check, Body body) {
     for (;;) {
-        body.at = gram_skip_text(body.at, body.reader.end, '\\', '\\', body.form & GRAM_FLAG_BYTES);
+        body.at = skip_plain(&body, body.form & GRAM_FLAG_BYTES ? GRAM_STOP_IRREGULAR : GRAM_STOP_CONTROL);
         body.at = gram_next_unit(&body.reader, body.at);
         if (body.at == body.reader.end)
             return;
@@ -150,7 +171,7 @@ static void check_body(Check *check, Body body) {
 uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string) {
     Check check = {lexer, 0, false, false};
     if (string->flags & (GRAM_FLAG_ESCAPED | GRAM_FLAG_BYTES) || !lexer->language->strings.control_characters)
-        check_body(&check, open_body(lexer->language, lexer->source + lexer->position.offset, string->end));
+        check_body(&check, open_body(lexer, lexer->source + lexer->position.offset, string->end));
     check.passed |= gram_advance(lexer, string->end);
 
     uint32_t flags = check.passed & GRAM_PASSED_SPLICE ? GRAM_FLAG_SPLICED : 0;
@@ -190,7 +211,7 @@ static const uint8_t *put_escape(Output *output, Body *body) {
 
 static void put_body(Output *output, Body body) {
     for (;;) {
-        const uint8_t *text_end = gram_skip_text(body.at, body.reader.end, '\\', '\\', false);
+        const uint8_t *text_end = skip_plain(&body, GRAM_STOP_CONTROL);
         put(output, body.at, (size_t)(text_end - body.at));
         body.at = gram_next_unit(&body.reader, text_end);
         if (body.at == body.reader.end)
@@ -213,7 +234,7 @@ GramStatus gram_decode_string(const GramLexer *lexer, const GramToken *token, ch
     if (status != GRAM_OK)
         return status;
     const uint8_t *start = lexer->source + token->start;
-    Body body = open_body(lexer->language, start, start + token->length);
+    Body body = open_body(lexer, start, start + token->length);
     if (!body.at)
         return GRAM_NO_LITERAL;
     Output output = {buffer, capacity, 0};

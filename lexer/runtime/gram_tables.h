@@ -5,6 +5,7 @@
 #include "gram_diagnostics_lite.h"
 #include "gram_rule_tables.h"
 #include "gram_table_types.h"
+#include "gram_vector_tables.h"
 
 /* The layout of these tables, as major * 256 + minor. */
 #define GRAM_ABI_VERSION 0x0100U
@@ -17,13 +18,14 @@ typedef enum { GRAM_SURROGATES_ERROR = 0, GRAM_SURROGATES_KEEP, GRAM_SURROGATES_
 typedef enum { GRAM_UNKNOWN_ERROR = 0, GRAM_UNKNOWN_KEEP, GRAM_UNKNOWN_DROP } GramUnknownEscapes;
 typedef enum { GRAM_INDENT_SPACES = 0, GRAM_INDENT_TABS, GRAM_INDENT_MIXED } GramIndentMode;
 
-/* What a byte can be. Only ASCII bytes have a class, and NUL has none. */
+/* What a byte can be. NUL has no class, and a byte beyond ASCII at most the last. */
 enum {
     GRAM_CLASS_NAME_START = 0x1,
     GRAM_CLASS_WORD = 0x2,  /* Continues a name, or the tail of a number (6.8). */
     GRAM_CLASS_BLANK = 0x4, /* White space other than a line end. */
     GRAM_CLASS_QUOTE = 0x8, /* Of either sort. */
-    GRAM_CLASS_CHARACTER_QUOTE = 0x10
+    GRAM_CLASS_CHARACTER_QUOTE = 0x10,
+    GRAM_CLASS_SECOND = 0x20 /* May be the second byte of a symbol, or start a splice. */
 };
 
 /* The built-in scanners that a first byte gives a chance, in the order that breaks ties (2.5). */
@@ -42,9 +44,11 @@ enum {
 typedef enum {
     GRAM_ROUTE_STEP = 0, /* Anything else: it takes a whole step to tell. */
     GRAM_ROUTE_BLANK,
-    GRAM_ROUTE_LINE_FEED,
+    GRAM_ROUTE_LINE_END,
     GRAM_ROUTE_NAME, /* Or the prefix of a string, if a quote ends it. */
-    GRAM_ROUTE_SYMBOL
+    GRAM_ROUTE_SYMBOL,
+    GRAM_ROUTE_STRING,
+    GRAM_ROUTE_NUMBER
 } GramRoute;
 
 typedef struct {
@@ -139,6 +143,7 @@ typedef struct GramLanguage {
     GramStringTables strings;
     GramLayoutTables layout;
     GramRuleTables rules;
+    GramVectorTables vector;
 } GramLanguage;
 
 #endif
