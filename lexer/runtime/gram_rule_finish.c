@@ -118,7 +118,7 @@ GramRuleOutcome gram_rule_finish(const GramRuleTables *tables, GramRuleState *st
             outcome.kind = seen.kind;
         outcome.value = seen.value;
     }
-    outcome.flags = GRAM_FLAG_RULE;
+    outcome.flags = outcome.kind == GRAM_TOKEN_ERROR ? 0 : GRAM_FLAG_RULE; /* 2.3 */
     outcome.code = change_mode(rule, state);
     return outcome;
 }

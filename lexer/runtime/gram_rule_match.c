@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "gram_bytes.h"
 #include "gram_utf8.h"
 
 enum { SHORT_FAILURE = 32 }; /* A scan that overruns by no more bytes than this is cheaper to repeat than to keep. */
@@ -27,14 +28,8 @@ typedef struct {
     Place matched; /* The last place that accepted, or else the start. */
 } Scan;
 
-/* Compilers make this one load. */
-static inline uint64_t load_little_endian(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
-}
-
 static inline bool follows_chain(const GramState *state, const uint8_t *at) {
-    return (load_little_endian(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
+    return (gram_load_word(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
 }
 
 /* Goes on until the automaton dies or the scan reaches `limit`. */

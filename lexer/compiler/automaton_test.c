@@ -1,0 +1,172 @@
+/* The automaton of a language's rules: ranks, dead rules, minimality, shortcuts and limits. */
+#include "lexing.h"
+
+#define RULES(...) ((const GramRuleSpec[]){__VA_ARGS__, {0}})
+
+static const GramLanguage *build_rules(const GramRuleSpec *rules) {
+    return build(&(GramLanguageSpec){.rules = rules});
+}
+
+static const char *refusal_of(const GramLanguageSpec *spec, GramBuildFailure failure) {
+    static GramBuildError error;
+    CHECK(gram_language_build(spec, &error) == NULL);
+    CHECK(error.failure == failure);
+    return error.message;
+}
+
+static const GramState *state_after(const GramRuleTables *tables, const char *text) {
+    uint32_t state = tables->modes[GRAM_MAIN_MODE].start;
+    for (; *text != '\0'; text++)
+        state = gram_rule_next(tables, state, (uint8_t)*text);
+    return &tables->states[state];
+}
+
+static void test_rules_merge_and_rank(void) {
+    const GramLanguage *language = build_rules(
+        RULES({.name = "AB", .regex = "ab"}, {.name = "AC", .regex = "ac"}, {.name = "ABS", .regex = "ab*?"}));
+    GramLexer lexer;
+    start(&lexer, language, "aabacabbabbb");
+    CHECK_TEXT(rest_of(&lexer), "ABS(a) AB(ab) AC(ac) ABS(abb) ABS(abbb) EOF()");
+    CHECK(language->rules.state_count == 6); /* Dead, start, a, ab, ac, abb. */
+    CHECK(gram_language_dead_rule(language, 0) == NULL);
+    gram_language_free(language);
+}
+
+static void test_ties_show_a_shortest_text(void) {
+    GramLanguageSpec spec = {.rules = RULES({.name = "A", .regex = "[0-7]+é"}, {.name = "B", .regex = "[6-9]+é"})};
+    CHECK_TEXT(refusal_of(&spec, GRAM_BUILD_REFUSED),
+               "rules \"A\" and \"B\" both match \"6é\" with priority 3; give one a higher `priority`");
+    spec = (GramLanguageSpec){.skip = GRAM_TEXTS("\\0\\n", "\\0\\n+")};
+    CHECK(strstr(refusal_of(&spec, GRAM_BUILD_REFUSED), "\"skip[0]\" and \"skip[1]\" both match \"\\x00\\n\""));
+
+    /* No tie counts below the top, or across modes. */
+    gram_language_free(build_rules(
+        RULES({.name = "A", .regex = "[ab]"}, {.name = "B", .regex = "[bc]"}, {.name = "C", .token = "b"})));
+    gram_language_free(
+        build_rules(RULES({.name = "A", .token = "a"}, {.name = "B", .token = "a", .modes = GRAM_TEXTS("other")})));
+}
+
+static void test_dead_rules(void) {
+    const GramLanguage *language = build_rules(RULES(
+        {.name = "WORD", .regex = "[a-z]+", .has_priority = true, .priority = 9}, {.name = "IF", .token = "if"},
+        {.name = "DO", .token = "do", .modes = GRAM_TEXTS("main", "other")}, {.name = "LETTER", .regex = "[a-z]"}));
+    CHECK_TEXT(gram_language_dead_rule(language, 0), "IF");
+    CHECK_TEXT(gram_language_dead_rule(language, 1), "LETTER");
+    CHECK(gram_language_dead_rule(language, 2) == NULL);
+    gram_language_free(language);
+}
+
+static void test_bad_rules(void) {
+    const struct {
+        GramRuleSpec rule;
+        const char *why;
+    } cases[] = {
+        {{.name = "1A", .token = "a"}, "the name \"1A\""},
+        {{.name = "EOF", .token = "a"}, "another name"},
+        {{.name = "A"}, "exactly one"},
+        {{.name = "A", .token = ""}, "empty text"},
+        {{.name = "A", .token = "a", .has_priority = true, .priority = -1}, "`priority`"},
+        {{.name = "A", .token = "a", .modes = (const char *const[]){NULL}}, "`modes` is empty"},
+        {{.name = "A", .token = "a", .push = "lost"}, "no rule belongs"},
+        {{.name = "A", .token = "a", .callback_name = "f()"}, "the callback"},
+        {{.name = "A", .token = "a", .until = ""}, "`until`"},
+        {{.name = "A", .regex = "[a-z]+"}, "shadow the keyword \"if\""},
+        {{.name = "A", .regex = "\\s"}, "line end"},
+    };
+    GramIndentSpec indentation = gram_default_indentation();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const GramRuleSpec rules[] = {cases[i].rule, {0}};
+        GramLanguageSpec spec = {.keywords = GRAM_TEXTS("if"), .indentation = &indentation, .rules = rules};
+        CHECK(strstr(refusal_of(&spec, GRAM_BUILD_REFUSED), cases[i].why));
+    }
+}
+
+enum { MOST_STATES = 400 };
+
+static bool differ_by_a_byte(const GramRuleTables *tables, bool apart[][MOST_STATES], uint32_t a, uint32_t b) {
+    for (size_t row = 0; row < tables->class_count; row++)
+        if (apart[tables->next[row * tables->state_count + a]][tables->next[row * tables->state_count + b]])
+            return true;
+    return false;
+}
+
+/* By the definition: some text tells any two states apart. */
+static void check_minimal(const GramRuleSpec *rules) {
+    static bool apart[MOST_STATES][MOST_STATES];
+    const GramLanguage *language = build_rules(rules);
+    const GramRuleTables *tables = &language->rules;
+    CHECK(tables->state_count <= MOST_STATES);
+    memset(apart, 0, sizeof apart);
+    uint32_t alike = tables->state_count * (tables->state_count - 1) / 2;
+    for (uint32_t before = 0; alike != before;) {
+        before = alike;
+        for (uint32_t a = 0; a < tables->state_count; a++) {
+            for (uint32_t b = 0; b < a; b++) {
+                if (!apart[a][b] &&
+                    (tables->states[a].rule != tables->states[b].rule || differ_by_a_byte(tables, apart, a, b))) {
+                    apart[a][b] = apart[b][a] = true;
+                    alike--;
+                }
+            }
+        }
+    }
+    CHECK(alike == 0);
+    gram_language_free(language);
+}
+
+static void test_minimality(void) {
+    static const char *const regexes[] = {
+        "(a|b)*abb",      "(aa|aaa)+", "xab|yab|z(ab|ab)", "[01]*1[01]{4}",           "a{1,9}a{0,9}b*",
+        "(é|è|ē)x|[ĩ©]x", ".+;",       "(?i)kiss|ask",     "\\p{Nd}+|\\p{Sm}\\p{Nd}", "(a?){7}(ab|ba){3}",
+    };
+    for (size_t i = 0; i < COUNT_OF(regexes); i++)
+        for (size_t j = 0; j <= i; j++)
+            check_minimal(RULES({.name = "A", .regex = regexes[i]},
+                                {.name = "B", .regex = regexes[j], .has_priority = true, .priority = 0},
+                                {.name = "C", .regex = "ab+", .modes = GRAM_TEXTS("other")}));
+
+    const GramLanguage *language = build_rules(RULES({.name = "A", .regex = "(a|b)*abb|[ab]*abb"}));
+    CHECK(language->rules.state_count == 5 && language->rules.class_count == 3);
+    gram_language_free(language);
+}
+
+static void test_chains_and_runs(void) {
+    const GramLanguage *language = build_rules(
+        RULES({.name = "A", .token = "<!--"}, {.name = "B", .token = "<!-->→"}, {.name = "WORD", .regex = "[a-c]+"}));
+    const GramRuleTables *tables = &language->rules;
+    const GramState *opened = state_after(tables, "<");
+    CHECK(opened->chain_length == 3 && opened->chain == ('!' | '-' << 8 | '-' << 16)); /* It stops at an exit. */
+    CHECK(&tables->states[opened->chain_target] == state_after(tables, "<!--"));
+    CHECK(state_after(tables, "<!--")->chain_length == 4);
+    CHECK(state_after(tables, "")->chain_length == 0);
+    const uint8_t *run = tables->runs + state_after(tables, "a")->run * 256;
+    CHECK(run['c'] && !run['d']);
+
+    GramLexer lexer;
+    start(&lexer, language, "<!-->→<!-->←<!-abcabcab<!--");
+    CHECK_TEXT(rest_of(&lexer), "B(<!-->→) A(<!--) ERROR(>) ERROR(←) ERROR(<) ERROR(!) ERROR(-) WORD(abcabcab) "
+                                "A(<!--) EOF()");
+    gram_language_free(language);
+}
+
+static void test_too_large_blames_the_right_rule(void) {
+    static const char *const regexes[] = {"[01]*1[01]{30}", "((0{1000}){1000}){1000}", "(((){999}){999}){999}0",
+                                          "0\\p{L}{1000}", "[<>]*<[<>]{12}"};
+    for (size_t i = 0; i < COUNT_OF(regexes); i++) {
+        GramLanguageSpec spec = {.rules = RULES({.name = "NAME", .regex = "\\p{XID_Continue}+", .has_priority = true},
+                                                {.name = "HUGE", .regex = regexes[i]},
+                                                {.name = "DASHES", .regex = "-{100}"})};
+        CHECK(strstr(refusal_of(&spec, GRAM_BUILD_TOO_LARGE), "rule \"HUGE\" makes the automaton too large"));
+    }
+}
+
+int main(void) {
+    test_rules_merge_and_rank();
+    test_ties_show_a_shortest_text();
+    test_dead_rules();
+    test_bad_rules();
+    test_minimality();
+    test_chains_and_runs();
+    test_too_large_blames_the_right_rule();
+    return 0;
+}

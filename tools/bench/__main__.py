@@ -1,0 +1,52 @@
+"""Runs one benchmark by name, or with no name each quick one in turn."""
+
+import argparse
+import importlib
+import sys
+from typing import NamedTuple
+
+from gram.conformance.errors import GramError
+
+
+class Benchmark(NamedTuple):
+    """A module of this package with `add_arguments(parser)` and `run(arguments) -> int`."""
+
+    summary: str
+    quick: bool
+
+
+BENCHMARKS = {
+    "lexer": Benchmark("the C lexer against re2c and logos", quick=True),
+    "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
+    "python": Benchmark("the Python binding against the tokenize module", quick=True),
+}
+
+
+def run_benchmark(name: str, options: list[str]) -> int:
+    module = importlib.import_module(f"gram.bench.{name}")
+    parser = argparse.ArgumentParser(prog=f"./gram bench {name}", description=BENCHMARKS[name].summary)
+    module.add_arguments(parser)
+    try:
+        return int(module.run(parser.parse_args(options)))
+    except (GramError, OSError) as error:
+        print(f"gram: {error}", file=sys.stderr)
+        return 2
+
+
+def main() -> int:
+    listing = [f"  {name:12}{it.summary}{'' if it.quick else ' (only by name)'}" for name, it in BENCHMARKS.items()]
+    parser = argparse.ArgumentParser(
+        prog="./gram bench",
+        description=__doc__,
+        epilog="\n".join(["benchmarks:", *listing]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("name", nargs="?", choices=BENCHMARKS)
+    parser.add_argument("options", nargs=argparse.REMAINDER, help="the benchmark's own; see its --help")
+    arguments = parser.parse_args()
+    names = [arguments.name] if arguments.name else [name for name, it in BENCHMARKS.items() if it.quick]
+    return max(run_benchmark(name, arguments.options) for name in names)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
