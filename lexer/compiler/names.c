@@ -10,7 +10,7 @@
 
 enum { BLOCK_SIZE = 1 << GRAM_SET_BLOCK_SHIFT, EMPTY_BLOCK = 0, FULL_BLOCK = 1, MAX_BLOCKS = 256 };
 
-/* 3.4, for the first plane. */
+/* 3.4, for plane 0: those that start a name, and those that only continue one. */
 static const GramRange c11_ranges[] = {
     {0xA8, 0xA8},     {0xAA, 0xAA},     {0xAD, 0xAD},     {0xAF, 0xAF},     {0xB2, 0xB5},     {0xB7, 0xBA},
     {0xBC, 0xBE},     {0xC0, 0xD6},     {0xD8, 0xF6},     {0xF8, 0x2FF},    {0x370, 0x167F},  {0x1681, 0x180D},

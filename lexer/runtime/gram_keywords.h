@@ -19,10 +19,10 @@ enum { GRAM_MAX_KEYWORD = 255, GRAM_MAX_SPELLING = 2 * GRAM_MAX_KEYWORD };
  * the lowest byte tells the three sorts of key apart. */
 static inline uint64_t gram_first_key(uint64_t head, size_t length) {
     size_t kept = length < 8 ? length : 8;
-    return (head & UINT64_MAX >> (64 - 8 * kept)) << 8 * (length > 8);
+    return (head & UINT64_MAX >> (64 - 8 * kept) % 64) << 8 * (length > 8);
 }
 
-/* The same for a word that eight bytes may not be read from. */
+/* These read no byte past the word. Only a word of over eight bytes has a second key. */
 uint64_t gram_first_key_of(const uint8_t *word, size_t length);
 uint64_t gram_second_key_of(const uint8_t *word, size_t length, uint64_t multiplier);
 

@@ -3,10 +3,7 @@
 #define GRAM_LEXER_STATE_H
 
 #include "gram_tables.h"
-
-typedef struct {
-    uint32_t kind, flags, start, length, line, column, value;
-} GramToken;
+#include "gram_token.h"
 
 /* An offset with its line and column (1.5). */
 typedef struct {

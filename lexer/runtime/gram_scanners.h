@@ -14,6 +14,7 @@ void gram_scan_bare_keyword(GramReader *reader, const uint8_t *start, GramLexeme
 
 GRAM_INLINE void gram_scan_symbol(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     const GramTrie *trie = &reader->language->symbols.trie;
+    /* Most symbols are one byte, and the next byte alone tells so. */
     if (reader->end - start > 1 && !(reader->language->classes[start[1]] & GRAM_CLASS_SECOND)) {
         uint32_t lone = trie->nodes[trie->first[*start]].value;
         if (lone != GRAM_NONE)
@@ -21,7 +22,8 @@ GRAM_INLINE void gram_scan_symbol(GramReader *reader, const uint8_t *start, Gram
         return;
     }
     uint32_t index = gram_take_longest(reader, &start, trie);
-    gram_offer(best, start, GRAM_TOKEN_SYMBOL, 0, index);
+    if (index != GRAM_NONE)
+        gram_offer(best, start, GRAM_TOKEN_SYMBOL, 0, index);
 }
 
 /* `id` is the keyword's, or GRAM_NONE. Sums take the place of a branch that could not be predicted. */

@@ -1,6 +1,6 @@
 /* A short cut through the usual steps: a first byte with one candidate, ASCII text, and nothing to report.
  *
- * It decides nothing that gram_step would decide otherwise, and keeps the position in registers.
+ * It calls the same scanners as gram_step, without the contest between them and without the second look at the match.
  */
 #include "gram_shortcut.h"
 
@@ -19,6 +19,7 @@ GRAM_INLINE void scan_usual_name(const GramReader *reader, const uint8_t *start,
         gram_offer_name(best, end, id);
 }
 
+/* Offers the symbol at `start`, if it is ASCII and is no unmatched bracket. */
 GRAM_INLINE void scan_usual_symbol(GramLexer *lexer, GramReader reader, const uint8_t *start, GramLexeme *best) {
     gram_scan_symbol(&reader, start, best);
     if (best->end == start || reader.irregular ||
