@@ -13,8 +13,17 @@
 enum {
     BUFFER_SIZE = 1 << 16,
     SLACK = 512, /* Past BUFFER_SIZE: room for all that is written between two calls of make_room. */
-    BATCH = 512
+    BATCH = 512,
+    EIGHT_DIGITS = 100000000,
+    SHORT_KINDS = 256,
+    SHORT_TEXT = 32
 };
+
+/* A kind's name that is short enough to copy in one move. Any other has length 0. */
+typedef struct {
+    char text[SHORT_TEXT];
+    size_t length;
+} ShortName;
 
 typedef struct {
     JsonOutput output;
@@ -22,6 +31,8 @@ typedef struct {
     const GramLanguage *language;
     const uint8_t *source;
     JsonResult result;
+
+    ShortName kinds[SHORT_KINDS];
 
     GramLexer behind;
     GramToken tokens[BATCH];
@@ -57,20 +68,41 @@ static char *put_hex(char *at, uint64_t value, int digits) {
     return at;
 }
 
-/* Writes from the right, two digits at a time. */
+/* The eight digits of a value below 10^8, one to a byte and the first in the lowest. Each step splits every field of
+ * the word in two at once, dividing by a multiplication and a shift. */
+static inline uint64_t eight_digits(uint32_t value) {
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Writes eight bytes, of which all but `skipped` count. */
+static inline char *put_digits(char *at, uint64_t digits, int skipped) {
+    uint64_t text = (digits | 0x3030303030303030) >> 8 * skipped;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    text = __builtin_bswap64(text);
+#endif
+    return (char *)memcpy(at, &text, 8) + 8 - skipped;
+}
+
+/* `value` is not 0. */
+static char *put_long_decimal(char *at, uint64_t value) {
+    uint64_t digits = eight_digits((uint32_t)(value % EIGHT_DIGITS));
+    if (value >= EIGHT_DIGITS)
+        return put_digits(put_long_decimal(at, value / EIGHT_DIGITS), digits, 0);
+    return put_digits(at, digits, __builtin_ctzll(digits) / 8);
+}
+
 static inline char *put_decimal(char *at, uint64_t value) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
-                                "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
-                                "8081828384858687888990919293949596979899";
-    char *end = at + 1;
-    for (uint64_t power = 1, tenth = value / 10; power <= tenth; power *= 10)
-        end++;
-    char *digit = end;
-    for (; value >= 10; value /= 100)
-        memcpy(digit -= 2, &pairs[2 * (value % 100)], 2);
-    if (digit > at)
-        *at = (char)('0' + value);
-    return end;
+    if (value >= 100)
+        return put_long_decimal(at, value);
+    uint32_t tens = (uint32_t)value / 10;
+    *at = (char)('0' + tens);
+    at += tens > 0;
+    *at = (char)('0' + (value - 10 * tens));
+    return at + 1;
 }
 
 char *spell_number(char *at, const GramNumber *number) {
@@ -100,11 +132,15 @@ static char *put_character(char *at, uint32_t code) {
     return put_hex(PUT(at, "\\u"), code, 4);
 }
 
+static inline bool is_plain(uint8_t byte) {
+    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
+}
+
 /* `text` is well-formed. */
-static inline char *put_escaped(Writer *writer, char *at, const uint8_t *text, const uint8_t *end) {
+static char *put_escaped(Writer *writer, char *at, const uint8_t *text, const uint8_t *end) {
     while (text < end) {
         at = make_room(writer, at);
-        if (*text >= ' ' && *text < 0x7F && *text != '"' && *text != '\\') {
+        if (is_plain(*text)) {
             *at++ = (char)*text++;
         } else {
             GramUnit unit = gram_read_unit(text, end);
@@ -130,7 +166,7 @@ static inline bool is_well_formed(const uint8_t *text, const uint8_t *end) {
 }
 
 /* Ends a key that has been begun, with `_hex` if the text is not UTF-8, and writes the text as its value. */
-static inline char *put_text(Writer *writer, char *at, const uint8_t *text, size_t length) {
+static char *put_any_text(Writer *writer, char *at, const uint8_t *text, size_t length) {
     const uint8_t *end = text + length;
     if (is_well_formed(text, end))
         return PUT(put_escaped(writer, PUT(at, "\": \""), text, end), "\"");
@@ -138,6 +174,15 @@ static inline char *put_text(Writer *writer, char *at, const uint8_t *text, size
     while (text < end)
         at = put_hex(make_room(writer, at), *text++, 2);
     return PUT(at, "\"");
+}
+
+/* As put_any_text, but quicker on the usual text, which is short and needs no escape. */
+static inline char *put_text(Writer *writer, char *at, const uint8_t *text, size_t length) {
+    char *copy = PUT(at, "\": \"");
+    size_t copied = 0;
+    for (; copied < length && copied < SHORT_TEXT && is_plain(text[copied]); copied++)
+        copy[copied] = (char)text[copied];
+    return copied == length ? PUT(copy + length, "\"") : put_any_text(writer, at, text, length);
 }
 
 static char *put_string_literal(Writer *writer, char *at, const GramToken *token) {
@@ -161,8 +206,14 @@ static inline char *put_span(char *at, uint32_t start, uint32_t length, uint32_t
     return put_decimal(PUT(at, ", \"column\": "), column);
 }
 
+static inline char *put_kind(Writer *writer, char *at, uint32_t kind) {
+    if (kind >= SHORT_KINDS || writer->kinds[kind].length == 0)
+        return put_name(writer, at, gram_kind_name(writer->language, kind));
+    return (char *)memcpy(at, writer->kinds[kind].text, SHORT_TEXT) + writer->kinds[kind].length;
+}
+
 static char *put_token(Writer *writer, char *at, const GramToken *token) {
-    at = put_name(writer, PUT(at, "{\"kind\": \""), gram_kind_name(writer->language, token->kind));
+    at = put_kind(writer, PUT(at, "{\"kind\": \""), token->kind);
     at = put_span(at, token->start, token->length, token->line, token->column);
     at = put_decimal(PUT(at, ", \"flags\": "), token->flags);
     at = put_decimal(PUT(at, ", \"value\": "), token->value);
@@ -204,6 +255,17 @@ static void write_diagnostic(const GramDiagnostic *diagnostic, void *context) {
     writer->at = make_room(writer, PUT(at, "\"}\n"));
 }
 
+static void note_short_kinds(Writer *writer) {
+    const char *name;
+    for (uint32_t kind = 0; kind < SHORT_KINDS && (name = gram_kind_name(writer->language, kind)); kind++) {
+        size_t length = strlen(name);
+        if (length <= SHORT_TEXT) {
+            memcpy(writer->kinds[kind].text, name, length);
+            writer->kinds[kind].length = length;
+        }
+    }
+}
+
 JsonResult write_json(const GramLanguage *language, const void *source, size_t length, JsonOutput output,
                       void *context) {
     Writer *writer = calloc(1, sizeof *writer);
@@ -214,6 +276,7 @@ JsonResult write_json(const GramLanguage *language, const void *source, size_t l
     writer->language = language;
     writer->source = source;
     writer->at = writer->buffer;
+    note_short_kinds(writer);
     gram_lexer_init(&writer->behind, language, source, length, gram_diag_null_sink());
 
     GramLexer ahead;

@@ -13,7 +13,7 @@ typedef enum { JSON_CLEAN, JSON_HAS_ERRORS, JSON_OUTPUT_FAILED, JSON_NO_MEMORY }
 JsonResult write_json(const GramLanguage *language, const void *source, size_t length, JsonOutput output,
                       void *context);
 
-enum { NUMBER_TEXT_SIZE = 24 };
+enum { NUMBER_TEXT_SIZE = 32 };
 
 /* Spells a number's literal (6.13, 6.14) with no terminator, and returns its end. */
 char *spell_number(char *at, const GramNumber *number);

@@ -1,8 +1,10 @@
 """`gram tokens`: prints a file's tokens and diagnostics."""
 
 import argparse
+import fcntl
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
 from gram import _native
@@ -18,6 +20,7 @@ gram tokens python setup.py
 echo 'let x = 0x1F' | gram tokens gram - --json"""
 
 _WRITES_BETWEEN_SWEEPS = 256
+_PIPE_SIZE = 1 << 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -94,6 +97,9 @@ class _Printer:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.writes = 0
+        # The usual pipe holds less than one write, so the reader and the writer would take turns.
+        with suppress(OSError, AttributeError):  # It is no pipe, or this is not Linux.
+            fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
     def __call__(self, data: bytes) -> None:
         if self.writes % _WRITES_BETWEEN_SWEEPS == 0:

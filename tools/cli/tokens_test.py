@@ -58,12 +58,26 @@ def test_the_writer_in_c_agrees_with_the_json_form(name, policy):
         b'"' + b"\x01" * 100_000 + b'" x',
         b'"' + b"\xff" * 40_000 + b'" x',
         " ".join(f"{10**n - 1} {10**n}" for n in range(21)).encode(),
+        b" ".join(b"%d" % (number * 10_001) for number in range(10_000)),
         b"a\n" * 511 + b" " + b"\n ".join(b" " * n + b"b" for n in range(200)) + b"\nc $",
     ],
-    ids=["every-escape", "long-token", "errors-in-one-token", "digits", "dedents-across-batches"],
+    ids=[
+        "every-escape",
+        "long-token",
+        "errors-in-one-token",
+        "powers-of-ten",
+        "every-four-digits",
+        "dedents-across-batches",
+    ],
 )
 def test_the_writer_at_its_edges(source):
     assert_agrees_with_the_json_form(compile_language(language_file.load("gram")), source)
+
+
+def test_the_writer_takes_many_kinds_and_long_names():
+    rules = [{"name": "K" * (1 + number % 40) + str(number), "token": f"{number};"} for number in range(300)]
+    tables = compile_language(language_file.from_table({"name": "many", "rule": rules}))
+    assert_agrees_with_the_json_form(tables, "".join(rule["token"] for rule in rules).encode())
 
 
 @both_lexers
