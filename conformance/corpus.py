@@ -5,23 +5,23 @@ A case exists once its `.in` file does, so that file is written last and removed
 
 import shutil
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from gram.conformance import files, json_form
+from gram.conformance.adapters import view
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Outcome
-from gram.conformance.trial import Setup, Trial
+from gram.conformance.trial import SIDES, Setup, Trial
 from gram.reference import language_file
 from gram.reference.language import Language
 from gram.reference.language_file import Table
 
 FORMAT_VERSION = 1
 DIVERGENCES = "open"  # The subfolder for every status but "accepted".
-SIDES = ("reference", "candidate")
 
 Status = Literal["accepted", "open", "known", "unconfirmed"]
 Origin = Literal["written", "divergence", "generated"]
@@ -50,6 +50,7 @@ class Corpus:
         """`languages` gives, by folder, the language of cases that neither carry one nor use a shipped one."""
         self.root = root
         self.languages = languages or {}
+        self.wanted: Callable[[Case], bool] = lambda _: True  # Narrows what `accepted` and `divergences` give.
         version = root / "FORMAT"
         if version.exists() and (found := version.read_text("utf-8-sig", "replace").strip()) != str(FORMAT_VERSION):
             raise GramError(f"{root} has corpus format {found!r}, and this Gram reads format {FORMAT_VERSION}")
@@ -78,15 +79,17 @@ class Corpus:
         return sorted(path.name for path in self.root.glob("[!.]*") if path.is_dir())
 
     def accepted(self, folder: str = "*") -> Iterator[Case]:
-        return map(self.read, sorted(self.root.glob(f"{folder}/*.in")))
+        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/*.in"))))
 
     def divergences(self, folder: str = "*") -> Iterator[Case]:
-        return map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in")))
+        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))))
 
     def read(self, path: Path) -> Case:
         is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
         folder = (path.parent.parent if is_divergence else path.parent).name
-        language = self.languages.get(folder) or (language_file.load(folder) if folder in language_file.SHIPPED else None)
+        language = self.languages.get(folder) or (
+            language_file.load(folder) if folder in language_file.SHIPPED else None
+        )
         return read_case(path, language, "open" if is_divergence else "accepted")
 
     def path(self, case: Case, suffix: str = ".in") -> Path:
@@ -95,7 +98,23 @@ class Corpus:
 
     def outcome(self, case: Case, side: str = "") -> Outcome:
         """Reads an accepted case's expectation, or what one side gave when a divergence was filed."""
-        return read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"))
+        return read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"), case.trial)
+
+    def recorded(self, case: Case) -> tuple[Outcome, Outcome] | None:
+        """What both sides gave when a divergence was filed. One that a person wrote may not say."""
+        if all(self.path(case, f".{side}.jsonl").exists() for side in SIDES):
+            return self.outcome(case, "reference"), self.outcome(case, "candidate")
+        return None
+
+    def original(self, case: Case) -> Trial:
+        """A divergence as it was before it was minimized."""
+        path = self.path(case, ".original")
+        if not path.exists():
+            return case.trial
+        setup = self.path(case, ".original.toml")
+        if not setup.exists():
+            return case.trial.with_source(path.read_bytes())
+        return Trial(Setup.from_table(tomllib.loads(setup.read_text("utf-8-sig"))), path.read_bytes())
 
     def add_accepted(self, case: Case, expected: Outcome) -> None:
         self._write(case, {".jsonl": json_form.dumps(expected, case.trial.source).encode()})
@@ -111,6 +130,9 @@ class Corpus:
     def update_notes(self, case: Case) -> None:
         """Rewrites a case's status or reason. It must stay in its folder."""
         files.write_whole(self.path(case, ".toml"), _toml(_notes(case)))
+
+    def update_expectation(self, case: Case, expected: Outcome) -> None:
+        files.write_whole(self.path(case, ".jsonl"), json_form.dumps(expected, case.trial.source).encode())
 
     def files(self, case: Case) -> list[Path]:
         return [path for suffix in _SUFFIXES if (path := self.path(case, suffix)).exists()]
@@ -145,9 +167,11 @@ def read_case(path: Path, language: Language | None, status: Status = "accepted"
     return Case(path.stem, Trial(setup, path.read_bytes()), **written)
 
 
-def read_outcome(path: Path) -> Outcome:
+def read_outcome(path: Path, trial: Trial) -> Outcome:
+    """Reads an outcome of `trial`. It needs only the fields that the trial's pair compares."""
     try:
-        return json_form.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        return json_form.loads(text) if trial.setup.pair.is_own else view.read_stored(text, trial)
     except ValueError as error:
         raise GramError(f"{path}: {error}") from None
 

@@ -1,19 +1,28 @@
 """The one interface that every lexer sits behind."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Final, Literal, Protocol, TypeAlias
 
 from gram.conformance.errors import GramError
 from gram.conformance.trial import Setup
 from gram.reference.language import LanguageError, LanguageTooLargeError
 from gram.reference.records import Output
 
+if TYPE_CHECKING:
+    from gram.reference.lexer import Lexer as ReferenceLexer
+
+OWN_LEXERS: Final = ("reference", "c")
+
+# In a record, a number and a kind that its lexer does not give, or its pair does not compare.
+ABSENT: Final = -(2**64)
+NO_KIND: Final = "?"
+
 
 @dataclass(frozen=True)
 class Failure:
     """What a lexer gave in place of tokens."""
 
-    kind: Literal["refused", "too-large", "dead-rules", "exception", "crash", "hang"]
+    kind: Literal["refused", "too-large", "dead-rules", "rejected", "exception", "crash", "hang"]
     cause: str = ""  # A word or two that stay the same from input to input, such as the type of the exception.
     detail: str = field(default="", compare=False)
 
@@ -26,7 +35,7 @@ class Lexer(Protocol):
     def dead_rules(self) -> list[str] | None:
         """The rules that can never win, or None from a lexer that does not say."""
 
-    def lex(self, source: bytes) -> Output: ...
+    def lex(self, source: bytes) -> Outcome: ...
 
 
 class CLexer:
@@ -44,7 +53,8 @@ class CLexer:
         return self.tables.records(source, self.batch, self.path)
 
 
-def open_lexer(impl: str, setup: Setup) -> Lexer:
+def open_lexer(impl: str, setup: Setup) -> "CLexer | ReferenceLexer":
+    """Opens one of Gram's own two."""
     if impl == "c":
         return CLexer(setup)
     if impl == "reference":
@@ -70,11 +80,11 @@ class Duel:
         except GramError:
             raise
         except Exception as error:
-            return _raised(error)
+            return raised(error)
 
     def lexer(self, side: int) -> Lexer | Failure:
         if side not in self._sides:
-            self._sides[side] = self._open((self.setup.pair.reference, self.setup.pair.candidate)[side])
+            self._sides[side] = self._open(side)
         return self._sides[side]
 
     def dead_rule_dispute(self) -> tuple[Failure, Failure] | None:
@@ -84,9 +94,13 @@ class Duel:
             return None
         return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
 
-    def _open(self, impl: str) -> Lexer | Failure:
+    def _open(self, side: int) -> Lexer | Failure:
         try:
-            return open_lexer(impl, self.setup)
+            if self.setup.pair.is_own:
+                return open_lexer(self.setup.pair.impls[side], self.setup)
+            from gram.conformance.adapters.sides import open_side
+
+            return open_side(side, self.setup)
         except LanguageTooLargeError as error:
             return Failure("too-large", detail=str(error))
         except LanguageError as error:
@@ -94,10 +108,27 @@ class Duel:
         except GramError:
             raise
         except Exception as error:
-            return _raised(error)
+            return raised(error)
 
 
-def _raised(error: Exception) -> Failure:
+def is_rejection(outcome: Outcome) -> bool:
+    return isinstance(outcome, Failure) and outcome.kind == "rejected"
+
+
+def same(one: Outcome, other: Outcome) -> bool:
+    """Two lexers need not reject a source for the same reason."""
+    return one == other or (is_rejection(one) and is_rejection(other))
+
+
+def agree(duel: Duel, source: bytes) -> bool:
+    """Whether both sides give tokens, and the same ones: a claim for `Sandbox.holds`."""
+    outcome = duel.run(0, source)
+    if is_rejection(outcome):
+        return is_rejection(duel.run(1, source))
+    return not isinstance(outcome, Failure) and outcome == duel.run(1, source) and not duel.dead_rule_dispute()
+
+
+def raised(error: BaseException) -> Failure:
     import traceback
 
     return Failure("exception", type(error).__name__, "".join(traceback.format_exception(error, limit=-8)))

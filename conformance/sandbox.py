@@ -6,18 +6,21 @@ import signal
 import socket
 import subprocess
 import tempfile
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar, cast
 
 from gram import locations
 from gram.conformance.errors import GramError
-from gram.conformance.lexers import Failure, Outcome
+from gram.conformance.lexers import Duel, Failure, Outcome
 from gram.conformance.trial import Pair, Trial
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_PER_BYTE = 50e-6  # A large source is slow in the reference, and no hang.
 KEPT_LOG_BYTES = 8000
+
+_Answer = TypeVar("_Answer")
 
 
 class Sandbox:
@@ -56,6 +59,14 @@ class Sandbox:
         outcome: Outcome = self._ask(trial, side)  # type: ignore[assignment]
         return outcome
 
+    def holds(self, trial: Trial, claim: Callable[[Duel, bytes], bool]) -> bool:
+        """Tests a claim in the worker, so that no output has to cross. It does not hold if the worker dies of it."""
+        return self._ask(trial, claim) is True
+
+    def call(self, trial: Trial, function: Callable[[Duel, bytes], _Answer]) -> _Answer | Failure:
+        """Runs a function in the worker. Gives a Failure if the worker dies of it."""
+        return cast("_Answer | Failure", self._ask(trial, function))
+
     def close(self) -> None:
         os.killpg(self._worker.pid, signal.SIGKILL)
         self._worker.wait()
@@ -68,9 +79,9 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, trial: Trial, side: int | None) -> object:
+    def _ask(self, trial: Trial, side: int | Callable[[Duel, bytes], object] | None) -> object:
         self._log.truncate(0)
-        setup = None if trial.setup is self._setup else trial.setup
+        setup = None if trial.setup == self._setup else trial.setup
         self._setup = trial.setup
         try:
             self._connection.send((setup, side, trial.source, self.timeout + SECONDS_PER_BYTE * len(trial.source)))
@@ -91,7 +102,7 @@ class Sandbox:
 
 def open_sandbox(pair: Pair, timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> Sandbox:
     """Runs native code under the sanitizers."""
-    is_native = any(impl == "c" or impl.startswith("lib:") for impl in (pair.reference, pair.candidate))
+    is_native = any(impl == "c" or impl.startswith("lib:") for impl in pair.impls)
     return Sandbox(locations.sanitized_python() if is_native else None, timeout, symbolize=symbolize)
 
 

@@ -3,13 +3,29 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from gram.conformance.errors import GramError
-from gram.conformance.lexers import Duel
+from gram.conformance.lexers import Duel, Failure, Lexer
 from gram.conformance.trial import Setup
 from gram.reference import language_file
+
+SECONDS_TO_LOAD = 15.0
+
+
+class PatientDuel(Duel):
+    """Loading a user's lexer is no part of the time that an input takes."""
+
+    def _open(self, side: int) -> Lexer | Failure:
+        if self.setup.pair.is_own:
+            return super()._open(side)
+        left, _ = signal.setitimer(signal.ITIMER_REAL, SECONDS_TO_LOAD)
+        try:
+            return super()._open(side)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, left)
 
 
 def supervise(connection: Connection) -> None:
@@ -31,18 +47,24 @@ def serve(connection: Connection) -> NoReturn:
     try:
         while True:
             setup, side, source, timeout = connection.recv()
-            duel = Duel(setup) if setup else duel
+            duel = PatientDuel(setup) if setup else duel
             assert duel is not None
             signal.setitimer(signal.ITIMER_REAL, timeout)  # With no handler, it ends even a loop in C.
             answer: tuple[str, object]
             try:
-                answer = ("outcome", duel.dead_rule_dispute() if side is None else duel.run(side, source))
+                answer = ("outcome", respond(duel, side, source))
             except GramError as error:
                 answer = ("error", str(error))
             signal.setitimer(signal.ITIMER_REAL, 0)
             connection.send(answer)
     finally:
         os._exit(1)
+
+
+def respond(duel: Duel, side: int | Callable[[Duel, bytes], object] | None, source: bytes) -> object:
+    if side is None:
+        return duel.dead_rule_dispute()
+    return duel.run(side, source) if isinstance(side, int) else side(duel, source)
 
 
 if __name__ == "__main__":

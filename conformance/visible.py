@@ -1,8 +1,10 @@
 """Spells out whatever would not show, or would act, on a terminal or a page. All foreign text goes through here."""
 
 import re
+import unicodedata
 
-_NAMED = {"\t": "\\t", "\n": "\\n", "\r": "\\r"}
+# Not backslash escapes, which a source may well hold as text.
+_NAMED = {"\0": "<NUL>", "\t": "<TAB>", "\n": "<LF>", "\r": "<CR>", "\x1b": "<ESC>", "\ufeff": "<BOM>"}
 _NOT_PLAIN = re.compile(r"[^ -~]")
 
 # Python calls these printable, yet they draw nothing: joiners, fillers, variation selectors, the blank Braille cell.
@@ -20,7 +22,7 @@ _BLANK_RANGES = (
 
 
 def visible(text: str | bytes) -> str:
-    """Gives one printable line: `\\n`, `\\x1b` or `\\u{202e}` for a character, and `\\xff` for a byte that is not UTF-8."""
+    """Gives one printable line: <LF> or <U+202E> for a character, and <0xFF> for a byte that is not UTF-8."""
     return _NOT_PLAIN.sub(lambda match: spell(match[0]), decode(text) if isinstance(text, bytes) else text)
 
 
@@ -34,10 +36,40 @@ def decode(source: bytes) -> str:
     return source.decode(errors="surrogateescape")
 
 
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
 def spell(character: str) -> str:
     code = ord(character)
     if character.isprintable() and not any(low <= code <= high for low, high in _BLANK_RANGES):
         return character
-    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
-        return _NAMED.get(character, f"\\x{code & 0xFF:02x}")
-    return f"\\u{{{code:x}}}"
+    if 0xDC80 <= code <= 0xDCFF:
+        return f"<0x{code & 0xFF:02X}>"
+    return _NAMED.get(character, f"<U+{code:04X}>")
+
+
+def width(text: str) -> int:
+    """How many cells of a terminal a printable text takes."""
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def clip(text: bytes, cells: int, *, keep_end: bool = False) -> str:
+    """As `visible`, cut to about `cells` with an ellipsis. However long the text is, only that much is read."""
+    enough = 4 * cells + 8  # A character cut in half lies beyond what is kept.
+    characters = decode(text[-enough:])[::-1] if keep_end else decode(text[:enough])
+    kept: list[str] = []
+    for character in characters:
+        spelled = spell(character)
+        cells -= max(1, width(spelled))
+        if cells < 0:
+            kept.append("…")
+            break
+        kept.append(spelled)
+    return "".join(reversed(kept) if keep_end else kept)

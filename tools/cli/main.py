@@ -50,9 +50,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
         return 128 + signal.SIGPIPE
+    except SystemExit as stop:
+        if not stop.code:
+            raise  # After --help or --version. Otherwise argparse or the build has said what is wrong.
     except Exception as error:
         print(f"gram: {visible_lines(_explain(error))}", file=sys.stderr)
-        return CANNOT_BE_TESTED if "--bisect" in argv else BROKEN
+    return CANNOT_BE_TESTED if "--bisect" in argv else BROKEN
 
 
 def _run(argv: Sequence[str]) -> int:

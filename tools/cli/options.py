@@ -56,7 +56,9 @@ def warn(message: str) -> None:
 
 
 def read_source(file: str) -> bytes:
-    return sys.stdin.buffer.read() if file == STANDARD_INPUT else Path(file).read_bytes()
+    from gram.cli.source import open_source
+
+    return bytes(open_source(file))
 
 
 def has_notes(file: str) -> bool:
@@ -73,28 +75,26 @@ def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial
     return trial if pair is None or pair.is_own else trial.with_setup(pair=pair)
 
 
-def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--reference", metavar="IMPL", default="reference", help="a lexer in place of the reference")
-    parser.add_argument("--candidate", metavar="IMPL", default="c", help="a lexer in place of the C lexer")
-
-
-def pair_from(arguments: argparse.Namespace) -> Pair:
-    from gram.conformance.trial import Pair
-
-    return Pair(arguments.reference, arguments.candidate)
-
-
-def add_corpus_argument(parser: argparse.ArgumentParser) -> None:
-    default = f"corpus, or {FOREIGN_CORPUS} with a lexer of your own"
-    parser.add_argument("--corpus", metavar="DIR", type=Path, help=f"the conformance corpus (default: {default})")
+def add_corpus_argument(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    text = f"the conformance corpus (default: corpus; a campaign on a lexer of your own uses {FOREIGN_CORPUS})"
+    parser.add_argument("--corpus", metavar="DIR", type=Path, default=default, help=text)
 
 
 def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languages: Iterable[Language] = ()) -> Corpus:
     """Opens --corpus. `languages` serve the cases that carry none. What other lexers do stays out of Gram's corpus."""
     from gram.conformance.corpus import Corpus
-    from gram.conformance.trial import folder_of
 
     default = locations.default_corpus() if pair is None or pair.is_own else FOREIGN_CORPUS
-    # A case in a shipped language's folder means that language, even if the user's file has the same name.
-    by_folder = {folder_of(it): it for it in languages if folder_of(it) not in language_file.SHIPPED}
-    return Corpus(arguments.corpus or default, by_folder)
+    return Corpus(arguments.corpus or default, by_folder(languages))
+
+
+def by_folder(languages: Iterable[Language]) -> dict[str, Language]:
+    """A shipped language's folder always means that language, even if the user's file has the same name."""
+    from gram.conformance.trial import folder_of
+
+    return {folder_of(it): it for it in languages if folder_of(it) not in language_file.SHIPPED}
+
+
+def corpus_option(arguments: argparse.Namespace) -> list[str]:
+    """--corpus as it was given, for a command that is suggested to the user."""
+    return ["--corpus", str(arguments.corpus)] if arguments.corpus else []

@@ -1,0 +1,48 @@
+name: Tests and a short campaign
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  GRAM_SUDO: "yes"
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/tool-cache
+      - run: .ci/run
+
+  fuzz:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/tool-cache
+      - name: Start from a nightly working corpus
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/state
+          key: state-
+          restore-keys: state-
+      - name: Fuzz
+        run: .ci/fuzz-shard 300 "$GITHUB_RUN_NUMBER" "$RUNNER_TEMP/out" "$RUNNER_TEMP/state"
+      - name: Keep the findings and the report
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: campaign-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/out

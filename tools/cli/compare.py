@@ -1,0 +1,89 @@
+"""`gram compare`: runs both lexers on files, and shows the first difference in each."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from gram.cli import options, pairs
+from gram.conformance.alignment import Alignment, align
+from gram.conformance.compare import differences
+from gram.conformance.display import counted, paint, render
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import Failure, agree
+from gram.conformance.pool import Pool
+from gram.conformance.trial import Pair
+from gram.conformance.visible import visible
+from gram.reference.language import Language
+
+EXAMPLE = """\
+gram compare python src/ setup.py
+git bisect run ./gram compare --bisect c /tmp/case.in"""
+
+SHOWN_IN_FULL = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_language_argument(parser)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder to walk, or - for standard input")
+    pairs.add_pair_arguments(parser)
+    parser.add_argument(
+        "--bisect", action="store_true", help="exit 125 if the build or the tool is broken, as `git bisect run` expects"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    language = options.load_language(arguments.language)
+    pair = pairs.pair_from(arguments, [language])
+    files = list(dict.fromkeys(file for name in arguments.files for file in _expand(name)))
+    diverging = 0
+    with Pool() as pool:
+        for file, alignment in zip(files, pool.map(partial(_compare, pool, language, pair), files), strict=True):
+            if alignment:
+                shown = render(alignment) + "\n" if diverging < SHOWN_IN_FULL else alignment.headline
+                print(f"{paint(visible(file), 'red')}: {shown}", flush=True)
+                diverging += 1
+    if diverging:
+        print(paint(f"The lexers differ on {diverging:,} of {counted(len(files), 'file')}.", "red"))
+        return 1
+    print(paint(f"No difference in {counted(len(files), 'file')}.", "green"))
+    return 0
+
+
+def _expand(name: str) -> list[str]:
+    if name == options.STANDARD_INPUT:
+        return [name]
+    if not Path(name).is_dir():
+        os.stat(name)  # A missing file stops the run before it starts.
+        return [name]
+    if files := list(_walk(name)):
+        return files
+    raise GramError(f"{name}: the folder holds no file")
+
+
+def _walk(folder: str) -> Iterator[str]:
+    """Leaves out what is hidden, such as .git, and links to folders, which may run in a circle."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path)
+        elif entry.is_file():
+            yield entry.path
+
+
+def _compare(pool: Pool, language: Language, pair: Pair, file: str) -> Alignment | None:
+    trial = options.read_trial(file, language, pair)
+    if not trial.setup.pair.admits(trial.source):
+        options.warn(f"{file} is not valid UTF-8, so the lexers did not run on it")
+    if pool.sandbox(trial.setup.pair).holds(trial, agree):
+        return None
+    outcomes = pool.run(trial)
+    if differences(*outcomes):
+        return align(trial.source, outcomes)
+    if refusal := next((outcome for outcome in outcomes if isinstance(outcome, Failure)), None):
+        if refusal.kind == "refused" and options.has_notes(file):
+            return None  # The case brings a language in order to have it refused.
+        raise GramError(f"{file}: nothing was compared: {refusal.detail}")
+    raise GramError(f"{file}: the lexers differed once and then agreed, so one depends on what ran before it")

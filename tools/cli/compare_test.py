@@ -1,0 +1,56 @@
+"""`gram compare`."""
+
+import io
+import os
+import sys
+
+import pytest
+
+from gram.conformance import pool
+
+
+def test_folders_are_walked_and_each_diverging_file_is_shown(gram, tmp_path):
+    for name, text in {"a": "x = 1", "deep/é r/b": "x\ny = bug2", "c": "boom", ".git/d": "bug"}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    (tmp_path / "circle").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    printed = gram("compare", "gram", tmp_path, status=1)
+    assert "é r/b: length differs at line 2, column 4: reference 4, candidate 3" in printed
+    assert "/c: candidate crashes (signal-6)" in printed
+    assert "The lexers differ on 2 of 3 files." in printed
+
+
+def test_standard_input_with_lexical_errors_is_no_difference(gram, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'\xef\xbb\xbf"\xff\r\n')))
+    assert gram("compare", "json", "-") == "No difference in 1 file.\n"
+
+
+def test_the_notes_beside_a_case_are_honoured(gram, tmp_path):
+    (tmp_path / "case.in").write_text("single")
+    gram("compare", "gram", tmp_path / "case.in")
+    (tmp_path / "case.toml").write_bytes(b"\xef\xbb\xbfbatch = 0\r\n")
+    gram("compare", "gram", tmp_path / "case.in", status=1)
+
+
+def test_nothing_to_compare_is_no_success(gram, tmp_path):
+    assert "holds no file" in gram("compare", "gram", tmp_path, status=2)
+    assert "No such file" in gram("compare", "gram", tmp_path / "missing", status=2)
+
+
+def test_bisect_tells_good_from_bad(gram, lexer, tmp_path):
+    (tmp_path / "case").write_text("bug")
+    gram("compare", "--bisect", "gram", tmp_path, status=1)
+    lexer.is_faulty = False
+    gram("compare", "--bisect", "gram", tmp_path)
+
+
+@pytest.mark.parametrize("failure", [SystemExit(2), ImportError("the C lexer is not built"), OSError("no space")])
+def test_bisect_skips_a_broken_build(gram, tmp_path, monkeypatch, failure):
+    def fail(_pair):
+        raise failure
+
+    (tmp_path / "case").write_text("x")
+    monkeypatch.setattr(pool, "open_sandbox", fail)
+    gram("compare", "--bisect", "gram", tmp_path, status=125)
+    gram("compare", "gram", tmp_path, status=2)

@@ -1,0 +1,155 @@
+"""`gram conform`: runs the conformance corpus, or brings its expectations up to date."""
+
+import argparse
+import shlex
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from gram import locations
+from gram.cli import options, pairs
+from gram.conformance.corpus import DIVERGENCES, Case, Corpus
+from gram.conformance.display import counted, paint, render
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import OWN_LEXERS
+from gram.conformance.pool import Pool
+from gram.conformance.runner import Runner
+from gram.conformance.trial import CUSTOM, SIDES, folder_of
+from gram.conformance.visible import visible
+from gram.expectations import find_change
+from gram.reference.language_file import SHIPPED
+
+EXAMPLE = """\
+gram conform
+gram conform json --candidate 'cmd:./my-lexer'
+gram conform python --update --dry-run"""
+
+SHOWN_IN_FULL = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="LANGUAGE",
+        help=f"{options.LANGUAGE_HELP}; or a folder of the corpus, or one case as FOLDER/NAME (default: every case)",
+    )
+    options.add_corpus_argument(parser)
+    parser.add_argument(
+        "--update",
+        action="store_true",
+        help="write each missing or outdated expectation on which both lexers agree; "
+        "that of a written or accepted case is replaced only if you name the case or its language",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="with --update, show the changes and write nothing")
+    pairs.add_pair_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.dry_run and not arguments.update:
+        raise GramError("--dry-run goes with --update")
+    named = pairs.named_pair(arguments)
+    sides = tuple(side for side, name in enumerate(SIDES) if getattr(arguments, name) is not None)
+    is_named = bool(sides or arguments.ignore) or not named.is_own
+    if is_named and arguments.update:
+        raise GramError("--update runs the lexers that each case records, so it takes no option that chooses them")
+    corpus = options.corpus_from(arguments, named if arguments.reference else None)
+    if arguments.corpus is None and not corpus.root.exists() and not arguments.update:
+        corpus = Corpus(locations.shipped_corpus())
+    if not corpus.root.is_dir():
+        raise GramError(f"{corpus.root}: no such corpus")
+    cases = _select(corpus, arguments.names)
+    if arguments.update or is_named:
+        # A divergence is between the two lexers that it was filed with.
+        is_theirs = partial(pairs.is_chosen, named=named, arguments=arguments)
+        cases = [it for it in cases if it.status == "accepted" or (not named.is_own and is_theirs(it.trial.setup.pair))]
+    if not cases:
+        raise GramError(f"{corpus.root} has no case to run")
+    if set(named.impls) - set(OWN_LEXERS):
+        _require_one_language(cases)
+    # Gram's own cases hold every field, so it must be settled which of them these lexers give.
+    if plain := [case.trial.setup.base for case in cases if is_named and case.trial.setup.pair.is_own]:
+        named = pairs.pair_from(arguments, [next((it for it in plain if it.name != CUSTOM), plain[0])])
+    with Pool() as pool:
+        runner = Runner(corpus, pool, named if is_named else None, sides or (0, 1))
+        return _update(runner, cases, arguments) if arguments.update else _check(runner, cases)
+
+
+def _select(corpus: Corpus, names: list[str]) -> list[Case]:
+    if not names:
+        return [*corpus.accepted(), *corpus.divergences()]
+    # Language files come first, because a case that is named beside one may need it.
+    files = {name: options.load_language(name) for name in names if _is_language_file(corpus, name)}
+    corpus.languages = options.by_folder(files.values())
+    selected: dict[Path, Case] = {}
+    for name in names:
+        cases = _named_cases(corpus, folder_of(files[name]) if name in files else name)
+        if not cases:
+            raise GramError(f"{corpus.root} has no case for {name}; its folders are: {', '.join(corpus.folders())}")
+        selected |= {corpus.path(case): case for case in cases}
+    return list(selected.values())
+
+
+def _is_language_file(corpus: Corpus, name: str) -> bool:
+    return name.endswith(".toml") or (name not in (*SHIPPED, *corpus.folders()) and Path(name).is_file())
+
+
+def _named_cases(corpus: Corpus, name: str) -> list[Case]:
+    folder, _, case = name.partition("/")
+    if folder not in corpus.folders():
+        return []
+    if not case:
+        return [*corpus.accepted(folder), *corpus.divergences(folder)]
+    paths = (corpus.root / folder / subfolder / f"{case}.in" for subfolder in ("", DIVERGENCES))
+    return [corpus.read(path) for path in paths if path.is_file()]
+
+
+def _require_one_language(cases: list[Case]) -> None:
+    folders = sorted({case.trial.setup.folder for case in cases} - {CUSTOM})
+    if len(folders) > 1:
+        raise GramError(f"name the one language that the candidate reads: {', '.join(folders)}")
+
+
+def _check(runner: Runner, cases: list[Case]) -> int:
+    verdicts: Counter[str] = Counter()
+    failures = 0
+    for result in runner.run(cases):
+        verdicts[result.verdict] += 1
+        if result.verdict not in ("passed", "skipped"):
+            print(result.describe(in_full=result.is_failure and failures < SHOWN_IN_FULL), flush=True)
+        failures += result.is_failure
+    if verdicts["skipped"] == len(cases):
+        raise GramError("no case ran: each needs options or a language that the candidate cannot be given")
+    tally = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+    print(paint(f"{counted(len(cases), 'case')}: {tally}", "red" if failures else "green"))
+    if verdicts["skipped"]:
+        print("A skipped case needs options or a language that the candidate cannot be given.")
+    return 1 if failures else 0
+
+
+def _update(runner: Runner, cases: list[Case], arguments: argparse.Namespace) -> int:
+    changes = [change for change in runner.pool.map(partial(find_change, runner), cases) if change]
+    allowed, held = [], []
+    for change in changes:
+        if change.is_allowed(is_named=bool(arguments.names)):
+            allowed.append(change)
+        elif change.kind == "changed":
+            held.append(change)
+        print(paint(change.kind.upper(), "red" if change.kind == "disputed" else "yellow"), visible(change.case.label))
+        if change.alignment:
+            print(render(change.alignment), end="\n\n")
+    if allowed and not arguments.dry_run:
+        with runner.corpus.editing():
+            for change in allowed:
+                runner.corpus.update_expectation(change.case, change.outcome)
+    written = counted(len(allowed), "expectation")
+    print(f"{counted(len(cases), 'case')}: {written} {'would be written' if arguments.dry_run else 'written'}")
+    if disputed := len(changes) - len(allowed) - len(held):
+        print(f"{counted(disputed, 'case')} left alone, because the lexers do not agree")
+    if held:
+        folders = sorted({change.case.trial.setup.folder for change in held})
+        command = ["gram", "conform", *folders, "--update", *options.corpus_option(arguments)]
+        print(
+            f"{counted(len(held), 'written or accepted case')} left alone until named: {visible(shlex.join(command))}"
+        )
+    return 1 if disputed or held or (allowed and arguments.dry_run) else 0
