@@ -19,6 +19,7 @@ COLUMN: Final = 4
 FLAGS: Final = 5
 VALUE: Final = 6
 LITERAL: Final = 7
+TEXT: Final = 8  # Only a user's pair has this place: see adapters/view.py.
 
 RULE_FLAG: Final = 0x4000
 
@@ -58,9 +59,11 @@ def _failures(reference: Outcome, candidate: Outcome) -> list[Difference]:
     if faults:
         return [Difference(f"{it.kind}:{side}:{it.cause}".rstrip(":"), it.kind, "outcome") for side, it in faults]
     kinds = [failure.kind for _, failure in failures]
-    if "too-large" in kinds or kinds == ["refused", "refused"]:
+    if "too-large" in kinds or kinds in (["refused", "refused"], ["rejected", "rejected"]):
         return []
     side, failure = failures[0]
+    if failure.kind == "rejected":
+        return [Difference(f"rejected:{side}:{failure.cause}", failure.kind, "outcome")]
     return [Difference(failure.kind if failure.kind == "dead-rules" else f"refused:{side}", failure.kind, "outcome")]
 
 
@@ -119,6 +122,8 @@ class _TokenWalk:
                 if index == FLAGS:  # Flags follow from what a token reports.
                     self.disputed.append((difference.start, difference.end - 1))
                 return
+        if left[TEXT:] != right[TEXT:]:
+            self._add(f"text:{_kind(left)}", "text", (left,))
 
     def _part(self, left: TokenRecord | None, right: TokenRecord | None) -> None:
         present = [token for token in (left, right) if token is not None]

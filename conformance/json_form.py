@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from gram.conformance.lexers import Failure, Outcome
+from gram.conformance.lexers import ABSENT, NO_KIND, Failure, Outcome
 from gram.reference.records import DiagnosticRecord, Output, TokenRecord
 
 
@@ -27,15 +27,20 @@ def objects(outcome: Outcome, source: bytes) -> Iterator[dict[str, Any]]:
 
 
 def token_object(token: TokenRecord, source: bytes) -> dict[str, Any]:
-    kind, start, length, line, column, flags, value, literal = token
+    kind, start, length, line, column, flags, value, literal = token[:8]
+    (text,) = token[8:] or (source[start : start + length],)
     item = {"kind": kind, "start": start, "length": length, "line": line, "column": column}
-    item |= {"flags": flags, "value": value} | _text("text", source[start : start + length])
-    return item if literal is None else item | _text("literal", literal)
+    return _given(item | {"flags": flags, "value": value}) | _text("text", text) | _text("literal", literal)
 
 
 def diagnostic_object(diagnostic: DiagnosticRecord) -> dict[str, Any]:
     code, start, length, line, column, severity = diagnostic
-    return {"diagnostic": code, "severity": severity, "start": start, "length": length, "line": line, "column": column}
+    place = _given({"start": start, "length": length, "line": line, "column": column})
+    return {"diagnostic": code} | ({"severity": severity} if severity else {}) | place
+
+
+def _given(item: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in item.items() if value not in (ABSENT, NO_KIND)}
 
 
 def loads(text: str) -> Outcome:
@@ -78,7 +83,9 @@ def _literal(item: Mapping[str, Any]) -> bytes | None:
     return item["literal"].encode() if "literal" in item else None
 
 
-def _text(key: str, data: bytes) -> dict[str, Any]:
+def _text(key: str, data: bytes | None) -> dict[str, Any]:
+    if data is None:
+        return {}
     try:
         return {key: data.decode()}
     except UnicodeDecodeError:

@@ -30,6 +30,11 @@ def default_corpus() -> Path:
     return Path("corpus") if IS_INSTALLED else shipped_corpus()
 
 
+def state_home() -> Path:
+    """The folder for what Gram remembers for this user between runs."""
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state", "gram")
+
+
 def python() -> str:
     """The Python that the harnesses embed, with Gram's packages."""
     if not IS_CHECKOUT:

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from gram import locations
 from gram.conformance import files
 from gram.conformance.trial import Pair, Setup
 from gram.fuzz.job import Job
@@ -23,8 +24,7 @@ JOB_FOLDER = "job"
 
 def default_state(corpus: Path) -> Path:
     """One for each corpus, so that a finding never ends up in another."""
-    home = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
-    return home / "gram" / _digest(os.fsencode(corpus.resolve()))[:16]
+    return locations.state_home() / _digest(os.fsencode(corpus.resolve()))[:16]
 
 
 class Pool:

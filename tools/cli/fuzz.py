@@ -12,7 +12,7 @@ from gram.campaign.campaign import run_campaign
 from gram.campaign.settings import Settings
 from gram.campaign.state import default_state
 from gram.campaign.summary import EXIT_STATUS, closing_lines
-from gram.cli import options
+from gram.cli import options, pairs
 from gram.conformance import files
 from gram.conformance.errors import GramError
 from gram.conformance.sandbox import DEFAULT_TIMEOUT
@@ -42,12 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_corpus_argument(parser)
     add("--state", metavar="DIR", type=Path, help="the working corpus (default: under ~/.local/state/gram)")
     add("--out", metavar="DIR", type=Path, help="where to write summary.json, report.html and report.md")
-    options.add_pair_arguments(parser)
+    pairs.add_pair_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     languages = _languages(arguments.languages or SHIPPED)
-    pair = options.pair_from(arguments)
+    pair = pairs.pair_from(arguments, languages)
     corpus = options.corpus_from(arguments, pair, languages)
     settings = Settings(
         languages=languages,

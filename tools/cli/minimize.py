@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from gram.cli import options
+from gram.cli import options, pairs
 from gram.conformance import files
 from gram.conformance.sandbox import open_sandbox
 from gram.conformance.visible import visible
@@ -18,12 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a source on which the lexers differ, or - for standard input")
     parser.add_argument("--output", "-o", metavar="FILE", type=Path, help="(default: standard output)")
     parser.add_argument("--time", metavar="SECONDS", type=float, default=DEFAULT_SECONDS, help="when to stop trying")
-    options.add_pair_arguments(parser)
+    pairs.add_pair_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     language = options.load_language(arguments.language)
-    trial = options.read_trial(arguments.file, language, options.pair_from(arguments))
+    trial = options.read_trial(arguments.file, language, pairs.pair_from(arguments, [language]))
     with open_sandbox(trial.setup.pair, symbolize=False) as sandbox:
         # Only the source is written out, so it must diverge under the settings that it came with.
         minimizer = Minimizer(sandbox, keep_setup=True)

@@ -1,0 +1,81 @@
+"""`python:MODULE:FUNCTION`: a function that takes bytes and yields one dict per token."""
+
+import builtins
+import importlib
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gram.conformance.adapters.adapter import ENDLESS, MalformedError, Report, most_items
+from gram.conformance.lexers import Failure, raised
+
+
+class Function:
+    # Stands around each run of the user's code. A harness puts its tracing here.
+    watcher: ClassVar[AbstractContextManager[object]] = nullcontext()
+
+    def __init__(self, name: str, folder: Path, *, may_reject: bool) -> None:
+        """Raises ValueError, saying why, if there is no such function."""
+        self._function = _imported(name, folder)
+        self._may_reject = may_reject
+
+    def report(self, source: bytes) -> Report | Failure:
+        limit = most_items(source)
+        try:
+            with self.watcher:
+                given = self._function(source)
+                is_stream = isinstance(given, Iterable) and not isinstance(given, dict | str | bytes)
+                # A generator may yield one dict again and again, changed each time.
+                items = [it.copy() if type(it) is dict else it for it in islice(given, limit)] if is_stream else None
+        except BaseException as error:
+            if self._may_reject and _is_rejection(error):
+                return Failure("rejected", _cause(error, source), f"{type(error).__name__}: {error}")
+            return raised(error)
+        if items is None:
+            raise MalformedError(f"it must yield one dict per token, and it returned {type(given).__name__}")
+        return Report(items) if len(items) < limit else ENDLESS
+
+
+def _imported(name: str, folder: Path) -> Callable[[bytes], Any]:
+    module_name, _, function_name = name.partition(":")
+    if not module_name or not function_name:
+        raise ValueError("the form is python:MODULE:FUNCTION")
+    if str(folder) not in sys.path[:1]:
+        sys.path.insert(0, str(folder))
+    try:
+        module = importlib.import_module(module_name)
+    except BaseException as error:
+        raise ValueError(_import_failure(error, module_name, folder)) from None
+    function: Callable[[bytes], Any] | None = getattr(module, function_name, None)
+    if not callable(function):
+        raise ValueError(f"{getattr(module, '__file__', None) or module_name} has no function {function_name!r}")
+    return function
+
+
+def _import_failure(error: BaseException, module_name: str, folder: Path) -> str:
+    if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
+        return f"there is no module {module_name!r} in {folder} or on PYTHONPATH"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__)[2:] if not frame.filename.startswith("<")]
+    place = f" at {frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+    return f"importing {module_name} raised {type(error).__name__}{place}: {error}"
+
+
+def _is_rejection(error: BaseException) -> bool:
+    """Tells what a lexer raises on purpose from what a fault in it raises, such as IndexError."""
+    if isinstance(error, ValueError | SyntaxError) or type(error) in (Exception, RuntimeError):
+        return True
+    return isinstance(error, Exception) and not hasattr(builtins, type(error).__name__)
+
+
+def _cause(error: BaseException, source: bytes) -> str:
+    """The words that open the message, without the part that quotes the source."""
+    message = error.args[0] if error.args and isinstance(error.args[0], str) else ""
+    words = [word for word in re.split(r"[^A-Za-z -]", message, maxsplit=1)[0].split() if len(word) > 2]
+    while words and words[-1].encode() in source:
+        words.pop()
+    return "-".join(words[:4]).lower() or type(error).__name__

@@ -1,0 +1,76 @@
+"""`lib:PATH.so`: a shared library with the entry point of gram_adapter.h."""
+
+import ctypes
+from ctypes import c_char_p, c_int64, c_size_t, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.lexers import Failure
+
+ENTRY_POINT = "gram_adapter_lex"
+_OPTIONAL_NUMBERS = {"line": 0x1, "column": 0x2, "flags": 0x4, "value": 0x8}
+
+
+class _Item(ctypes.Structure):
+    _fields_ = (
+        ("kind", c_char_p),
+        ("start", c_int64),
+        ("length", c_int64),
+        ("has", c_uint64),
+        *((name, c_int64) for name in _OPTIONAL_NUMBERS),
+        ("literal", c_void_p),
+        ("literal_length", c_size_t),
+        ("diagnostic", c_char_p),
+        ("severity", c_char_p),
+    )
+
+
+# The lock on the interpreter is kept, since each item calls back into it.
+_Emit = ctypes.PYFUNCTYPE(None, ctypes.POINTER(_Item))
+_Lex = ctypes.PYFUNCTYPE(None, c_void_p, c_size_t, _Emit)
+_malloc = ctypes.PYFUNCTYPE(c_void_p, c_size_t)(("malloc", ctypes.pythonapi))
+_free = ctypes.PYFUNCTYPE(None, c_void_p)(("free", ctypes.pythonapi))
+
+
+class Library:
+    def __init__(self, path: Path) -> None:
+        """Raises ValueError, saying why, if it cannot be loaded."""
+        try:
+            self._lex = _Lex((ENTRY_POINT, ctypes.CDLL(str(path))))
+        except OSError as error:
+            raise ValueError(str(error)) from None
+        except AttributeError:
+            raise ValueError(f"it does not export {ENTRY_POINT}, which gram_adapter.h declares") from None
+        self._emit = _Emit(self._take)
+        self._items: list[dict[str, Any]] = []
+        self._limit = 0
+
+    def report(self, source: bytes) -> Report | Failure:
+        self._items, self._limit = [], most_items(source)
+        copy = _malloc(len(source))  # Of the exact size, so that the sanitizer sees a read past the end.
+        ctypes.memmove(copy, source, len(source))
+        self._lex(copy, len(source), self._emit)
+        _free(copy)
+        return Report(self._items) if len(self._items) < self._limit else ENDLESS
+
+    def _take(self, pointer: Any) -> None:
+        if len(self._items) < self._limit:
+            self._items.append(_object(pointer[0]) if pointer else {})
+
+
+def _object(item: _Item) -> dict[str, Any]:
+    made = {"start": item.start, "length": item.length}
+    for name in ("kind", "diagnostic", "severity"):
+        if (text := getattr(item, name)) is not None:
+            made[name] = text.decode(errors="backslashreplace")
+    if has := item.has:
+        made |= {name: getattr(item, name) for name, bit in _OPTIONAL_NUMBERS.items() if has & bit}
+    if item.literal:
+        made["literal_hex"] = ctypes.string_at(item.literal, item.literal_length).hex()
+    return made
+
+
+def has_coverage(path: Path) -> bool:
+    """Whether the library was built to guide the engines, which makes it import this function."""
+    return b"__sanitizer_cov_8bit_counters_init" in path.read_bytes()

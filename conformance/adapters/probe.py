@@ -1,0 +1,117 @@
+"""Fixes the fields of a pair as a run starts, by watching each side lex a few ordinary sources."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from gram.conformance import json_form
+from gram.conformance.adapters.adapter import Report
+from gram.conformance.adapters.sides import AdaptedSide, OwnSide
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import Duel, Failure
+from gram.conformance.sandbox import Sandbox, open_sandbox
+from gram.conformance.trial import FIELDS, Pair, Setup, Trial
+from gram.reference.language import Language
+
+# An ordinary source shows no diagnostic, so these are compared unless the user says otherwise.
+_ALWAYS_GIVEN = frozenset(("start", "length", "diagnostics", "severity"))
+_ALIASES = {"text_hex": "text", "literal_hex": "literal", "diagnostic": "diagnostics"}
+_SAMPLES = (b'[1, "a"]\n', b'name = f(1) + "text"\n', b"a", b"1", b'"a"')
+MOST_HANGS = 2
+
+
+@dataclass
+class _Habits:
+    """What one side was seen to give."""
+
+    keys: set[str] = field(default_factory=set)
+    gives_eof: bool = False
+    ends_with_empty_token: bool = False
+    trouble: str = ""  # Why some source gave no token.
+
+
+def settle(
+    pair: Pair, ignore: Collection[str], languages: Sequence[Language], spare: Iterator[bytes], timeout: float
+) -> Pair:
+    """Gives `pair` with its fields. `spare` sources serve a side that takes none of the usual ones."""
+    ignored = {_ALIASES.get(name, name) for name in ignore} | {"message"}
+    if required := ignored & {"start", "length"}:
+        raise GramError(f"{min(required)} is required, and cannot be ignored")
+    pair = replace(pair, fields=tuple(name for name in FIELDS if name not in ignored))
+    trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in _samples(language)]
+    with open_sandbox(pair, timeout) as sandbox:
+        habits = [_watch(sandbox, side, trials) for side in (0, 1)]
+        if not all(it.keys for it in habits):
+            trials = [*trials[:1], *(trials[0].with_source(source) for source in spare)]
+            habits = [it if it.keys else _watch(sandbox, side, trials) for side, it in enumerate(habits)]
+    for side, impl in enumerate(pair.impls):
+        if not habits[side].keys:
+            raise GramError(f"{pair.name(side)} gave no token for any ordinary source. {habits[side].trouble}")
+        if impl.startswith("lib:"):
+            habits[side].keys |= habits[1 - side].keys & {"text"}
+    _check_keys(pair, habits[0].keys, habits[1].keys, ignored)
+    given = (habits[0].keys & habits[1].keys) | _ALWAYS_GIVEN
+    pair = replace(pair, fields=tuple(name for name in pair.fields if name in given))
+    if any(it.gives_eof for it in habits) and not all(it.gives_eof or it.ends_with_empty_token for it in habits):
+        return replace(pair, ignore_kinds=tuple(sorted({*pair.ignore_kinds, "EOF"})))
+    return pair
+
+
+def _samples(language: Language) -> list[bytes]:
+    words = [*language.keywords[:2], *language.symbols[:4], *(rule.token for rule in language.rule[:8] if rule.token)]
+    return [*_SAMPLES, *([" ".join(words).encode()] if words else [])]
+
+
+def _watch(sandbox: Sandbox, side: int, trials: list[Trial]) -> _Habits:
+    habits, hangs = _Habits(), 0
+    for trial in trials:
+        seen = sandbox.call(trial, partial(_look, side))
+        if isinstance(seen, Failure):
+            hangs += seen.kind == "hang"
+            seen = _Habits(trouble=f"{seen.kind} {seen.cause}\n{seen.detail}")
+        habits.keys |= seen.keys
+        habits.gives_eof |= seen.gives_eof
+        habits.ends_with_empty_token |= seen.ends_with_empty_token
+        if seen.trouble and not habits.trouble:
+            habits.trouble = f"On {trial.source[:80]!r}: {seen.trouble.strip()}"
+        if hangs >= MOST_HANGS:
+            break
+    return habits
+
+
+def _look(side: int, duel: Duel, source: bytes) -> _Habits | Failure:
+    """Runs in the sandbox."""
+    outcome = duel.run(side, source)  # This reports malformed tokens.
+    lexer = duel.lexer(side)
+    if isinstance(outcome, Failure) and outcome.kind != "rejected":
+        return outcome
+    if isinstance(lexer, OwnSide):
+        report: Report | Failure = Report(list(json_form.objects(lexer.lexer.lex(source), source)))
+    else:
+        assert isinstance(lexer, AdaptedSide)
+        report = lexer.adapter.report(source)
+    if isinstance(report, Failure):
+        return report
+    tokens = [item for item in report.items if "diagnostic" not in item]
+    if not tokens:
+        return _Habits(trouble=report.complaint or "")
+    keys = {_ALIASES.get(key, str(key)) for token in tokens for key, value in token.items() if value is not None}
+    last = tokens[-1]
+    kind = dict(duel.setup.pair.map_kinds).get(str(last.get("kind")), last.get("kind"))
+    return _Habits(keys, kind == "EOF", last["length"] == 0 and last["start"] >= len(source))
+
+
+def _check_keys(pair: Pair, reference: set[str], candidate: set[str], ignored: set[str]) -> None:
+    if unknown := ignored - {*FIELDS, "message"} - reference - candidate:
+        raise GramError(f"--ignore: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}")
+    complaints, names = [], []
+    for side, own in enumerate((reference - candidate, candidate - reference)):
+        if lone := [name for name in FIELDS if name in own - ignored - _ALWAYS_GIVEN]:
+            complaints.append(f"only {pair.name(side)} gives {', '.join(lone)}")
+            names += lone
+    for side, own in enumerate((reference, candidate)):
+        if strange := sorted(own - ignored - set(FIELDS)):
+            complaints.append(f"{pair.name(side)} gives {', '.join(strange)}, which the JSON form lacks")
+            names += strange
+    if complaints:
+        raise GramError(f"{'; '.join(complaints)}. To compare the rest, add: --ignore {','.join(dict.fromkeys(names))}")

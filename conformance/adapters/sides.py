@@ -1,0 +1,79 @@
+"""One side of a pair that is not Gram's own: any lexer, seen through the pair's View."""
+
+import os
+from pathlib import Path
+
+from gram.conformance.adapters import trust
+from gram.conformance.adapters.adapter import Adapter, MalformedError
+from gram.conformance.adapters.view import View
+from gram.conformance.errors import GramError
+from gram.conformance.lexers import OWN_LEXERS, Failure, Lexer, Outcome, open_lexer
+from gram.conformance.trial import SIDES, Pair, Setup
+
+SHOWN_BYTES = 200
+
+
+class OwnSide:
+    def __init__(self, impl: str, setup: Setup) -> None:
+        self.lexer = open_lexer(impl, setup)
+        self.dead_rules = self.lexer.dead_rules
+        self._pair = setup.pair
+        self._view = View(setup.pair)
+
+    def lex(self, source: bytes) -> Outcome:
+        return self._view.project(self.lexer.lex(source)) if self._pair.admits(source) else ([], [])
+
+
+class AdaptedSide:
+    def __init__(self, side: int, pair: Pair) -> None:
+        impl = pair.impls[side]
+        self._name = pair.name(side)
+        self._pair = pair
+        self.dead_rules = None
+        # A library's tokens have no text but their spans.
+        self._view = View(
+            pair, counts_code_points=SIDES[side] in pair.code_points, gives_text=not impl.startswith("lib:")
+        )
+        try:
+            self.adapter = _open_adapter(impl, pair)
+        except ValueError as error:
+            raise GramError(f"{self._name} cannot be loaded: {error}") from None
+
+    def lex(self, source: bytes) -> Outcome:
+        if not self._pair.admits(source):
+            return [], []
+        try:
+            report = self.adapter.report(source)
+            if isinstance(report, Failure):
+                return report
+            outcome = self._view.read(report.items, source)
+        except MalformedError as error:
+            shown = f"{source[:SHOWN_BYTES]!r}{'...' if len(source) > SHOWN_BYTES else ''}"
+            raise GramError(f"{self._name} gave malformed tokens for {shown}: {error}") from None
+        if self._pair.both_reject and report.complaint is not None and not isinstance(outcome, Failure):
+            return Failure("rejected", "exit-1", report.complaint)
+        return outcome
+
+
+def open_side(side: int, setup: Setup) -> Lexer:
+    impl = setup.pair.impls[side]
+    return OwnSide(impl, setup) if impl in OWN_LEXERS else AdaptedSide(side, setup.pair)
+
+
+def _open_adapter(impl: str, pair: Pair) -> Adapter:
+    scheme, _, rest = impl.partition(":")
+    if scheme not in ("python", "lib", "cmd"):
+        raise ValueError("a lexer is c, reference, python:MODULE:FUNCTION, lib:PATH.so or cmd:COMMAND")
+    folder = trust.folder_of(impl)
+    os.chdir(folder)  # An engine runs elsewhere, and a lexer may open its files by relative paths.
+    if scheme == "python":
+        from gram.conformance.adapters.function import Function
+
+        return Function(rest, folder, may_reject=pair.both_reject)
+    if scheme == "lib":
+        from gram.conformance.adapters.library import Library
+
+        return Library(folder / Path(rest).expanduser())
+    from gram.conformance.adapters.command import Command
+
+    return Command(rest, folder)
