@@ -81,6 +81,7 @@ static void compile(GramCompiler *compiler) {
     gram_compile_layout(compiler);
     gram_compile_rules(compiler);
     compile_routes(language);
+    gram_compile_vector(compiler);
 }
 
 /* A function of its own, because a jump may lose what changed in the frame that called setjmp. */

@@ -182,6 +182,53 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     ARRAY(tables, texts, tables->text_size);
 }
 
+static void meaning(GramEmitter *out, const GramMeaning *record) {
+    SCALAR(record, kind);
+    SCALAR(record, flags);
+    SCALAR(record, value);
+    SIGNED(record, brackets);
+}
+
+static void delimiter(GramEmitter *out, const GramDelimiter *record) {
+    SCALAR(record, opener);
+    SCALAR(record, closer);
+    FIXED(record, plain.rows);
+    FIXED(record, escapes.rows);
+    SCALAR(record, kind);
+    SCALAR(record, flags);
+    SCALAR(record, escaped_flags);
+    SCALAR(record, opener_length);
+    SCALAR(record, closer_length);
+    SCALAR(record, wide);
+    SCALAR(record, nests);
+    SCALAR(record, is_pair);
+}
+
+static void vector(GramEmitter *out, const GramVectorTables *tables) {
+    SCALAR(tables, on);
+    FIXED(tables, space.rows);
+    FIXED(tables, word.rows);
+    FIXED(tables, first.rows);
+    FIXED(tables, second.rows);
+    FIXED(tables, common.rows);
+    FIXED(tables, digit.rows);
+    FIXED(tables, numeric.rows);
+    SCALAR(tables, has_joins);
+    SCALAR(tables, has_digits);
+    SCALAR(tables, multiplier);
+    SCALAR(tables, slot_shift);
+    SCALAR(tables, slot_count);
+    SCALAR(tables, entry_count);
+    ARRAY(tables, slots, tables->slot_count);
+    ARRAY(tables, keys, tables->entry_count);
+    RECORDS(tables, meanings, tables->entry_count, GramMeaning, meaning);
+    FIXED(tables, names.rows);
+    RECORDS(tables, delimiters, tables->delimiter_count, GramDelimiter, delimiter);
+    SCALAR(tables, delimiter_count);
+    FIXED(tables, delimiters_before);
+    FIXED(tables, insignificant.rows);
+}
+
 void gram_emit(const GramLanguage *language, const char *name, FILE *const parts[GRAM_PART_COUNT]) {
     GramEmitter *out = &(GramEmitter){.parts = parts, .part = GRAM_PART_SCANNERS, .name = name};
     SCALAR(language, abi_version);
@@ -197,6 +244,7 @@ void gram_emit(const GramLanguage *language, const char *name, FILE *const parts
     NESTED(language, numbers, numbers);
     NESTED(language, strings, strings);
     NESTED(language, layout, layout);
+    NESTED(language, vector, vector);
     out->part = GRAM_PART_KEYWORDS;
     NESTED(language, keywords, keywords);
     out->part = GRAM_PART_GROUPS;

@@ -59,6 +59,13 @@ void gram_emit_scalar(GramEmitter *out, const char *member, uint64_t value) {
     end_member(out);
 }
 
+void gram_emit_signed(GramEmitter *out, const char *member, int value) {
+    if (value == 0)
+        return;
+    fprintf(begin_member(out, member), "%d", value);
+    end_member(out);
+}
+
 void gram_emit_fixed(GramEmitter *out, const char *member, GramIntegerType type, const void *items, size_t size) {
     while (size > 0 && ((const uint8_t *)items)[size - 1] == 0)
         size--;

@@ -31,6 +31,9 @@ typedef struct {
 /* An unsigned integer or a bool. */
 #define SCALAR(owner, member) gram_emit_scalar(out, #member, (owner)->member)
 
+/* A signed integer. */
+#define SIGNED(owner, member) gram_emit_signed(out, #member, (owner)->member)
+
 /* An array of integers that lies within the struct. */
 #define FIXED(owner, member)                                                                                           \
     gram_emit_fixed(out, #member, GRAM_TYPE_OF(*(owner)->member), (owner)->member, sizeof((owner)->member))
@@ -48,6 +51,7 @@ typedef struct {
     emit(out, &(owner)->member[i])
 
 void gram_emit_scalar(GramEmitter *out, const char *member, uint64_t value);
+void gram_emit_signed(GramEmitter *out, const char *member, int value);
 void gram_emit_fixed(GramEmitter *out, const char *member, GramIntegerType type, const void *items, size_t size);
 void gram_emit_array(GramEmitter *out, const char *member, GramIntegerType type, const void *items, size_t count);
 void gram_emit_enter(GramEmitter *out, const char *member);

@@ -27,7 +27,7 @@ typedef struct {
 } Attempt;
 
 /* SplitMix64, made odd. */
-static uint64_t nth_multiplier(uint64_t n) {
+uint64_t gram_nth_multiplier(uint64_t n) {
     uint64_t bits = (n + 1) * UINT64_C(0x9E3779B97F4A7C15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
@@ -125,6 +125,6 @@ void gram_build_keyword_hash(GramCompiler *compiler, const GramTextList *spellin
     while (1U << bits < key_count)
         bits++;
     unsigned tries = 0;
-    while (!try_multiplier(compiler, spellings, bits + tries / TRIES_AT_ONE_SIZE, nth_multiplier(tries)))
+    while (!try_multiplier(compiler, spellings, bits + tries / TRIES_AT_ONE_SIZE, gram_nth_multiplier(tries)))
         tries++;
 }

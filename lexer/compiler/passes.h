@@ -13,12 +13,16 @@ void gram_compile_numbers(GramCompiler *compiler);
 void gram_compile_strings(GramCompiler *compiler);
 void gram_compile_whitespace(GramCompiler *compiler);
 void gram_compile_layout(GramCompiler *compiler);
+void gram_compile_vector(GramCompiler *compiler); /* Last, after the rules. */
 
 /* The index of a symbol, or GRAM_NONE. */
 uint32_t gram_find_symbol(const GramLanguage *language, const char *text);
 
 /* Makes the perfect hash of `spellings`, which are distinct and in order of id. */
 void gram_build_keyword_hash(GramCompiler *compiler, const GramTextList *spellings);
+
+/* One of a fixed sequence of multipliers to hash with. */
+uint64_t gram_nth_multiplier(uint64_t n);
 
 /* Gives `scanner`, a GRAM_STARTS_* bit, a chance at each byte that starts a text of the trie. */
 static inline void gram_mark_starts(GramLanguage *language, const GramTrie *trie, uint8_t scanner) {

@@ -4,16 +4,17 @@
 #include <string.h>
 
 #include "gram_layout.h"
-#include "gram_shortcut.h"
+#include "gram_vector.h"
 
 /* Stands in for tables that cannot be read. */
 static const GramLanguage no_language = {.abi_version = GRAM_ABI_VERSION};
 
-/* Sets up a lexer on an empty source. Nothing is written to the stacks but their floors: they are large. */
-static void reset(GramLexer *lexer, const GramLanguage *language, GramDiagSink sink) {
+/* Nothing is written to the stacks but their floors: they are large. */
+static void reset(GramLexer *lexer, const GramLanguage *language, const void *source, uint32_t length,
+                  GramDiagSink sink) {
     lexer->language = language;
-    lexer->source = (const uint8_t *)"";
-    lexer->length = 0;
+    lexer->source = length > 0 ? source : "";
+    lexer->length = length;
     lexer->sink = sink;
     lexer->context = NULL;
     lexer->policy = language->policy;
@@ -25,25 +26,23 @@ static void reset(GramLexer *lexer, const GramLanguage *language, GramDiagSink s
     memset(&lexer->layout, 0, offsetof(GramLayoutState, widths));
     lexer->layout.widths[0] = lexer->layout.plain_widths[0] = 0;
     gram_rule_state_init(&lexer->rules);
+    gram_vector_init(lexer);
 }
 
 GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const void *source, size_t length,
                            GramDiagSink sink) {
     if (language->abi_version != GRAM_ABI_VERSION) {
-        reset(lexer, &no_language, sink);
+        reset(lexer, &no_language, NULL, 0, sink);
         lexer->stopped = true;
         return GRAM_ABI_MISMATCH;
     }
-    reset(lexer, language, sink);
     if (length > GRAM_MAX_SOURCE_LENGTH) {
+        reset(lexer, language, NULL, 0, sink);
         gram_report(lexer, GRAM_CODE_SOURCE_TOO_LARGE, lexer->position, 0);
         lexer->stopped = true;
         return GRAM_SOURCE_TOO_LARGE;
     }
-    if (length > 0) {
-        lexer->source = source;
-        lexer->length = (uint32_t)length;
-    }
+    reset(lexer, language, source, (uint32_t)length, sink);
     if (length >= 3 && memcmp(source, "\xEF\xBB\xBF", 3) == 0)
         lexer->position = (GramPosition){3, 1, 3};
     if (language->layout.on)
@@ -54,7 +53,7 @@ GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     size_t count = 0;
     while (count < capacity && lexer->phase != GRAM_PHASE_DONE) {
-        count += gram_take_shortcut(lexer, tokens + count, capacity - count);
+        count += gram_hurry(lexer, tokens + count, capacity - count);
         if (count < capacity)
             count += gram_step(lexer, tokens + count);
     }
@@ -62,7 +61,11 @@ size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
 }
 
 bool gram_lexer_next(GramLexer *lexer, GramToken *token) {
-    return gram_lexer_scan(lexer, token, 1) == 1;
+    GramVectorState *vector = &lexer->vector;
+    if (vector->given == vector->count)
+        return gram_lexer_scan(lexer, token, 1) == 1;
+    *token = vector->ahead[vector->given++];
+    return true;
 }
 
 void gram_lexer_set_policy(GramLexer *lexer, GramDiagPolicy policy) {
@@ -76,11 +79,6 @@ void gram_lexer_set_severity(GramLexer *lexer, GramDiagCode code, GramSeverity s
 
 void gram_lexer_set_context(GramLexer *lexer, void *context) {
     lexer->context = context;
-}
-
-bool gram_lexer_set_path(GramLexer *lexer, GramPath path) {
-    (void)lexer;
-    return path == GRAM_PATH_SCALAR;
 }
 
 const char *gram_kind_name(const GramLanguage *language, uint32_t kind) {

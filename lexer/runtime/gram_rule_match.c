@@ -8,57 +8,14 @@
 
 #include <string.h>
 
-#include "gram_bytes.h"
+#include "gram_rule_scan.h"
 #include "gram_utf8.h"
-
-enum { SHORT_FAILURE = 32 }; /* A scan that overruns by no more bytes than this is cheaper to repeat than to keep. */
 
 typedef struct {
     const GramRuleTables *tables;
     const uint8_t *source;
     uint32_t length;
 } Input;
-
-typedef struct {
-    uint32_t state, offset;
-} Place;
-
-typedef struct {
-    Place now;
-    Place matched; /* The last place that accepted, or else the start. */
-} Scan;
-
-static inline bool follows_chain(const GramState *state, const uint8_t *at) {
-    return (gram_load_word(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
-}
-
-/* Goes on until the automaton dies or the scan reaches `limit`. */
-static inline Scan scan_to(const GramRuleTables *tables, const uint8_t *source, size_t limit, Scan scan) {
-    uint32_t state = scan.now.state;
-    size_t at = scan.now.offset;
-    while (at < limit) {
-        const GramState *here = &tables->states[state];
-        if (here->chain_length != 0 && limit - at >= GRAM_MAX_CHAIN) {
-            state = follows_chain(here, source + at) ? here->chain_target : GRAM_DEAD_STATE;
-            at += here->chain_length;
-        } else {
-            state = gram_rule_next(tables, state, source[at++]);
-        }
-        if (state == GRAM_DEAD_STATE)
-            break;
-
-        here = &tables->states[state];
-        if (here->run != GRAM_RULE_NONE) {
-            const uint8_t *run = tables->runs + (size_t)here->run * 256;
-            while (at < limit && run[source[at]])
-                at++;
-        }
-        if (here->rule != GRAM_RULE_NONE)
-            scan.matched = (Place){state, (uint32_t)at};
-    }
-    scan.now = (Place){state, (uint32_t)at};
-    return scan;
-}
 
 static bool is_watched(const GramRuleTables *tables, uint32_t state) {
     return state != GRAM_DEAD_STATE && state <= tables->watched_count;
@@ -95,7 +52,7 @@ static void advance_failed(const Input *input, GramFailedStates *failed, uint32_
         step_failed(input, failed);
 }
 
-static bool has_failed(const GramFailedStates *failed, Place place) {
+static bool has_failed(const GramFailedStates *failed, GramPlace place) {
     for (uint32_t i = 0; i < failed->count; i++)
         if (failed->states[i] == place.state)
             return failed->offset == place.offset;
@@ -103,7 +60,7 @@ static bool has_failed(const GramFailedStates *failed, Place place) {
 }
 
 /* Notes that nothing matches after `place`, as a scan up to `reach` has shown. */
-static void remember_failure(const Input *input, GramRuleState *state, Place place, uint32_t reach) {
+static void remember_failure(const Input *input, GramRuleState *state, GramPlace place, uint32_t reach) {
     GramFailedStates *failed = &state->failed;
     if (!is_watched(input->tables, place.state))
         return;
@@ -116,23 +73,23 @@ static void remember_failure(const Input *input, GramRuleState *state, Place pla
         state->failed_until = reach;
 }
 
-static GramRuleMatch match_of(const GramRuleTables *tables, Place matched, uint32_t offset) {
+static GramRuleMatch match_of(const GramRuleTables *tables, GramPlace matched, uint32_t offset) {
     return (GramRuleMatch){matched.offset - offset, tables->states[matched.state].rule};
 }
 
 /* Scans while failed states are alive. One step of theirs costs as much as many of the scan's, so the scan runs ahead
  * in strides, and `trail` follows its path beside them at one unit a stride. Neither side then outspends the other. */
-static Place scan_beside_failures(const Input *input, GramRuleState *state, Place start) {
-    Scan scan = {start, start};
-    Place trail = {GRAM_DEAD_STATE, 0};
+static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, GramPlace start) {
+    GramScan scan = {start, start};
+    GramPlace trail = {GRAM_DEAD_STATE, 0};
     uint32_t trail_start = UINT32_MAX;
     GramFailedStates beside;
     for (;;) {
         uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
         uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
-        scan = scan_to(input->tables, input->source, limit, scan);
+        scan = gram_scan_rules_to(input->tables, input->source, limit, scan);
         if (scan.now.state == GRAM_DEAD_STATE || limit == input->length) {
-            if (scan.now.offset - scan.matched.offset > SHORT_FAILURE)
+            if (gram_failed_far(scan))
                 remember_failure(input, state, scan.matched, scan.now.offset);
             return scan.matched;
         }
@@ -147,7 +104,7 @@ static Place scan_beside_failures(const Input *input, GramRuleState *state, Plac
             memcpy(beside.states, state->failed.states, beside.count * sizeof beside.states[0]);
         }
         uint32_t end = unit_end(input, trail.offset);
-        trail = (Place){walk(input, trail.state, trail.offset, end), end};
+        trail = (GramPlace){walk(input, trail.state, trail.offset, end), end};
         advance_failed(input, &beside, end);
         if (has_failed(&beside, trail))
             break;
@@ -161,14 +118,14 @@ static Place scan_beside_failures(const Input *input, GramRuleState *state, Plac
 
 GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
                               uint32_t length, uint32_t offset) {
-    Place start = {tables->modes[state->mode].start, offset};
+    GramPlace start = {tables->modes[state->mode].start, offset};
     if (state->failed.count != 0) {
         if (offset < state->failed_until)
             return match_of(tables, scan_beside_failures(&(Input){tables, source, length}, state, start), offset);
         state->failed.count = 0;
     }
-    Scan scan = scan_to(tables, source, length, (Scan){start, start});
-    if (scan.now.offset - scan.matched.offset > SHORT_FAILURE)
+    GramScan scan = gram_scan_rules_to(tables, source, length, (GramScan){start, start});
+    if (gram_failed_far(scan))
         remember_failure(&(Input){tables, source, length}, state, scan.matched, scan.now.offset);
     return match_of(tables, scan.matched, offset);
 }

@@ -2,8 +2,7 @@
 #ifndef GRAM_RULES_H
 #define GRAM_RULES_H
 
-#include "gram_diagnostics_lite.h"
-#include "gram_rule_tables.h"
+#include "gram_lexer.h"
 
 typedef struct {
     uint32_t length; /* 0 if no rule matches. */
@@ -22,8 +21,11 @@ typedef struct {
     GramDiagCode code; /* What is said of the match as a whole, or GRAM_CODE_COUNT for nothing. */
 } GramRuleOutcome;
 
-/* Runs `until`, the callback, `pop` and `push` for a match that won at `offset`. A `plain` rule has no need of it. */
+/* Runs `until`, the callback, `pop` and `push` for a match that won at `offset`. */
 GramRuleOutcome gram_rule_finish(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
                                  uint32_t length, uint32_t offset, GramRuleMatch match, void *context);
+
+/* As gram_take_shortcut, for the matches of plain rules where no built-in scanner has a chance. */
+size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
 #endif

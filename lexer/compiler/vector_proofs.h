@@ -1,0 +1,74 @@
+/* What the parts of the vector pass share. gram_vector_run.h explains what the tables are for.
+ *
+ * Every part errs on one side: whatever it cannot prove stays GRAM_UNPROVED, and is left to the exact scanner.
+ */
+#ifndef GRAM_VECTOR_PROOFS_H
+#define GRAM_VECTOR_PROOFS_H
+
+#include "compiler.h"
+
+enum { GRAM_ASCII_COUNT = 0x80, GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 60000 };
+
+typedef struct {
+    uint64_t key;
+    GramMeaning meaning;
+} GramWord;
+
+typedef struct {
+    GramCompiler *compiler;
+    const GramLanguage *language;
+    GramVectorTables *tables;
+    GramMeaning defaults[GRAM_ASCII_COUNT]; /* By first byte. */
+    GramWord *words;
+    size_t word_count, word_capacity;
+    GramDelimiter *delimiters; /* Those of the first byte at hand come last. */
+} GramProofs;
+
+static inline void gram_byte_set_add(GramByteSet *set, uint8_t byte) {
+    if (byte < GRAM_ASCII_COUNT)
+        set->rows[byte & 15] |= (uint8_t)(1U << (byte >> 4));
+}
+
+static inline void gram_byte_set_remove(GramByteSet *set, uint8_t byte) {
+    set->rows[byte & 15] &= (uint8_t) ~(1U << (byte >> 4));
+}
+
+/* Where the rules of mode main stand after `byte`, which is GRAM_DEAD_STATE if none starts with it. */
+static inline uint32_t gram_first_state(const GramRuleTables *rules, uint8_t byte) {
+    return rules->rule_count > 0 ? gram_rule_next(rules, rules->modes[GRAM_MAIN_MODE].start, byte) : GRAM_DEAD_STATE;
+}
+
+/* vector_words.c */
+
+/* Up to eight bytes of a text, the first in the lowest bits. */
+uint64_t gram_pack_text(const char *text, size_t length);
+
+/* Sees to it that the masks never cut between these two bytes without a stop. */
+void gram_hold_together(GramVectorTables *tables, uint8_t before, uint8_t after);
+
+/* Enters an ASCII text. Of one that is longer than a key, only that it is not proved. Returns false if there is no
+ * room, and the default for its first byte is then wrong for it. */
+bool gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMeaning meaning);
+
+void gram_hash_words(GramProofs *proofs);
+
+/* vector_delimiters.c */
+
+void gram_add_delimiter(GramProofs *proofs, const GramDelimiter *form);
+void gram_prove_comments(GramProofs *proofs, uint8_t first);
+void gram_prove_strings(GramProofs *proofs, uint8_t first);
+
+/* vector_rules.c and vector_rule_delimiters.c */
+
+/* The kind of the rule that wins in `state`, or GRAM_NO_TOKEN; or GRAM_UNPROVED if there is more to it than a match. */
+uint16_t gram_plain_kind(const GramProofs *proofs, uint32_t state);
+
+/* Adds the white space that rules skip, and takes out what a rule could make more of. */
+void gram_prove_rule_spaces(GramProofs *proofs);
+GramByteSet gram_rule_word_bytes(const GramProofs *proofs);
+void gram_prove_rule_tokens(GramProofs *proofs, uint8_t first);
+
+/* Adds the delimiter that `opener`, which leads to `state`, opens. Returns whether there is one. */
+bool gram_prove_rule_delimiter(GramProofs *proofs, const char *opener, size_t length, uint32_t state);
+
+#endif

@@ -1,0 +1,43 @@
+/* A short cut through the steps that a plain rule wins with no contest and nothing to report. */
+#include "gram_rules.h"
+
+#include "gram_rule_scan.h"
+#include "gram_step.h"
+
+static bool needs_whole_steps(const GramLexer *lexer) {
+    const GramLanguage *language = lexer->language;
+    return !gram_between_steps(lexer) || lexer->rules.failed.count != 0 || language->splices || language->forbid_nul ||
+           (language->layout.on && !lexer->layout.line_has_begun);
+}
+
+size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    if (needs_whole_steps(lexer))
+        return 0;
+    const GramRuleTables *tables = &lexer->language->rules;
+    const uint8_t *source = lexer->source, *builtins = lexer->language->starts;
+    uint8_t contest = lexer->rules.mode == GRAM_MAIN_MODE ? UINT8_MAX : 0;
+    uint32_t length = lexer->length;
+    GramPlace start = {tables->modes[lexer->rules.mode].start, lexer->position.offset};
+    GramToken *token = tokens, *tokens_end = tokens + capacity;
+    while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & contest)) {
+        GramScan scan = gram_scan_rules_to(tables, source, length, (GramScan){start, start});
+        uint32_t end = scan.matched.offset;
+        if (end == start.offset || gram_failed_far(scan))
+            break;
+        const GramRule *rule = &tables->rules[tables->states[scan.matched.state].rule];
+        if (!rule->plain)
+            break;
+        if (!rule->skip)
+            *token++ = (GramToken){rule->kind, GRAM_FLAG_RULE, start.offset, end - start.offset, lexer->position.line,
+                                   start.offset - lexer->position.origin, 0};
+        const uint8_t *irregular =
+            gram_skip_text(source + start.offset, source + end, source + length, '\\', '\\', GRAM_STOP_IRREGULAR);
+        if (irregular < source + end) {
+            lexer->position.offset = (uint32_t)(irregular - source);
+            gram_advance(lexer, source + end);
+        }
+        start.offset = end;
+    }
+    lexer->position.offset = start.offset;
+    return (size_t)(token - tokens);
+}

@@ -1,0 +1,27 @@
+/* The faster ways through the usual steps, and the choice among them. Internal to the lexer. */
+#ifndef GRAM_VECTOR_H
+#define GRAM_VECTOR_H
+
+#include "gram_lexer.h"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define GRAM_HAS_AVX2
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__GNUC__)
+#define GRAM_HAS_NEON
+#endif
+
+/* Chooses the fastest path for a lexer whose source is set. */
+void gram_vector_init(GramLexer *lexer);
+
+/* Gives up to `capacity` tokens by the lexer's path, exactly as gram_step would. If it gives fewer, a step is due. */
+size_t gram_hurry(GramLexer *lexer, GramToken *tokens, size_t capacity);
+
+/* The one run of gram_vector_run.h, built on each set of block operations. */
+size_t gram_run_portable(GramLexer *lexer, GramToken *tokens, size_t capacity);
+size_t gram_run_avx2(GramLexer *lexer, GramToken *tokens, size_t capacity);
+size_t gram_run_neon(GramLexer *lexer, GramToken *tokens, size_t capacity);
+
+/* The meaning of an ASCII name that is shorter than a block. */
+GramToken gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length);
+
+#endif

@@ -1,0 +1,44 @@
+/* The block operations of gram_vector_portable.c in AVX2. They build without any flag, and run only where they can. */
+#include "gram_vector.h"
+
+#ifdef GRAM_HAS_AVX2
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define INLINE TARGET static inline __attribute__((always_inline))
+
+typedef struct {
+    __m256i low, high;
+} Block;
+
+INLINE Block load_block(const uint8_t *text) {
+    return (Block){_mm256_loadu_si256((const void *)text), _mm256_loadu_si256((const void *)(text + 32))};
+}
+
+INLINE uint64_t to_mask(__m256i low, __m256i high) {
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32;
+}
+
+INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
+    __m256i wanted = _mm256_set1_epi8((char)byte);
+    return to_mask(_mm256_cmpeq_epi8(block.low, wanted), _mm256_cmpeq_epi8(block.high, wanted));
+}
+
+/* A shuffle gives a byte beyond ASCII an empty row. */
+INLINE __m256i half_in(__m256i bytes, __m256i rows) {
+    __m256i bits = _mm256_set1_epi64x((long long)0x8040201008040201);
+    __m256i bit = _mm256_shuffle_epi8(bits, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), _mm256_set1_epi8(7)));
+    return _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(rows, bytes), bit), bit);
+}
+
+INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
+    __m256i rows = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)set->rows));
+    return to_mask(half_in(block.low, rows), half_in(block.high, rows));
+}
+
+#include "gram_vector_run.h"
+
+TARGET size_t gram_run_avx2(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    return run_blocks(lexer, tokens, capacity);
+}
+#endif

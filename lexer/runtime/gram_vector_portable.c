@@ -1,0 +1,31 @@
+/* The block operations in plain C. These define what the others must do. */
+#include "gram_vector.h"
+
+#define INLINE static inline
+
+/* 64 bytes. A mask has a bit for each, the first byte's lowest. */
+typedef const uint8_t *Block;
+
+INLINE Block load_block(const uint8_t *text) {
+    return text;
+}
+
+INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
+    uint64_t mask = 0;
+    for (unsigned i = 0; i < GRAM_BLOCK_SIZE; i++)
+        mask |= (uint64_t)(block[i] == byte) << i;
+    return mask;
+}
+
+INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
+    uint64_t mask = 0;
+    for (unsigned i = 0; i < GRAM_BLOCK_SIZE; i++)
+        mask |= (uint64_t)gram_byte_set_has(set, block[i]) << i;
+    return mask;
+}
+
+#include "gram_vector_run.h"
+
+size_t gram_run_portable(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    return run_blocks(lexer, tokens, capacity);
+}
