@@ -1,0 +1,79 @@
+/* Gram's entries in the contest, and the clock and the checksum that judge every entry. */
+#include "contest.h"
+
+#include <time.h>
+
+void lex_in_batches(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
+    GramLexer lexer;
+    size_t count;
+    gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
+    while ((count = gram_lexer_scan(&lexer, consumer->tokens, BATCH)) > 0)
+        consumer->take(consumer, count);
+}
+
+void lex_one_by_one(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
+    GramLexer lexer;
+    size_t count = 0;
+    gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
+    while (gram_lexer_next(&lexer, &consumer->tokens[count])) {
+        if (++count == BATCH) {
+            consumer->take(consumer, count);
+            count = 0;
+        }
+    }
+    consumer->take(consumer, count);
+}
+
+static void note_diagnostic(const GramDiagnostic *diagnostic, void *seen) {
+    (void)diagnostic;
+    *(bool *)seen = true;
+}
+
+/* Whether a source has only the forms that the peers are written for. */
+bool is_ordinary(const GramLanguage *language, const uint8_t *source, size_t length) {
+    GramLexer lexer;
+    GramToken token;
+    bool odd = false;
+    gram_lexer_init(&lexer, language, source, length, gram_diag_callback_sink(note_diagnostic, &odd));
+    while (!odd && gram_lexer_next(&lexer, &token))
+        odd |= (token.flags & (GRAM_FLAG_UNREPRESENTABLE | GRAM_FLAG_SPLICED)) != 0;
+    return !odd;
+}
+
+static void count_tokens(Consumer *consumer, size_t count) {
+    consumer->digest += count;
+}
+
+static void hash_tokens(Consumer *consumer, size_t count) {
+    for (const GramToken *t = consumer->tokens; t < consumer->tokens + count; t++) {
+        const uint32_t fields[] = {t->kind, t->flags, t->start, t->length, t->line, t->column, t->value};
+        for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+            consumer->digest = (consumer->digest ^ fields[i]) * 0x100000001B3;
+    }
+}
+
+/* `sources` are `count` texts of `length` bytes, each followed by a NUL. */
+typedef struct {
+    const GramLanguage *language;
+    const uint8_t *sources;
+    size_t length, count;
+} Workload;
+
+static uint64_t lex_all(Contestant *lex, const Workload *work, void (*take)(Consumer *, size_t)) {
+    Consumer consumer = {.take = take};
+    for (size_t i = 0; i < work->count; i++)
+        lex(work->language, work->sources + i * (work->length + 1), work->length, &consumer);
+    return consumer.digest;
+}
+
+uint64_t checksum(Contestant *lex, const Workload *work) {
+    return lex_all(lex, work, hash_tokens);
+}
+
+double seconds(Contestant *lex, const Workload *work) {
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    lex_all(lex, work, count_tokens);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    return (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
+}
