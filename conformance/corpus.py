@@ -3,6 +3,7 @@
 A case exists once its `.in` file does, so that file is written last and removed first.
 """
 
+import re
 import shutil
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -72,7 +73,7 @@ class Corpus:
             for path in folder.iterdir():
                 if path.name.startswith(files.STAGING_PREFIX):
                     shutil.rmtree(path)
-                elif path.name.endswith(_SUFFIXES) and not self._belongs_to_a_case(path):
+                elif _is_orphan(path):
                     path.unlink()
 
     def folders(self) -> list[str]:
@@ -147,10 +148,12 @@ class Corpus:
         beside[".in"] = case.trial.source
         files.write_together(self.path(case).parent, {case.name + suffix: data for suffix, data in beside.items()})
 
-    @staticmethod
-    def _belongs_to_a_case(path: Path) -> bool:
-        names = (path.name.removesuffix(suffix) for suffix in _SUFFIXES if path.name.endswith(suffix))
-        return any(path.with_name(name + ".in").exists() for name in names)
+
+def _is_orphan(path: Path) -> bool:
+    """Whether Gram wrote this file for a divergence that is not there. A user's own file never is."""
+    name, dot, suffix = path.name.partition(".")
+    is_ours = re.fullmatch("[0-9a-f]{10}", name) is not None and dot + suffix in _SUFFIXES
+    return is_ours and not path.with_name(name + ".in").exists()
 
 
 def read_case(path: Path, language: Language | None, status: Status = "accepted") -> Case:
