@@ -1,0 +1,165 @@
+/* The C lexer against itself: however a caller drives it, it gives the same tokens, and they keep its promises. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "feedback.h"
+#include "gram_utf8.h"
+#include "harness.h"
+#include "job.h"
+#include "leaks.h"
+#include "lexing.h"
+
+enum { REPEATED_LENGTH = 128 * 1024, INPUTS_PER_REPEATED_ONE = 8192 };
+
+static void check_order(const Trial *trial, const Output *output) {
+    uint64_t end = 0;
+    for (size_t i = 0; i < output->token_count; i++) {
+        const GramToken *token = &output->tokens[i];
+        REQUIRE(token->start >= end, "tokens overlap or are out of order");
+        end = (uint64_t)token->start + token->length;
+        REQUIRE(end <= trial->length, "a token lies outside the source");
+        REQUIRE((token->kind == GRAM_TOKEN_EOF) == (i + 1 == output->token_count), "EOF is not the last token");
+    }
+    bool stopped = output->tokens[output->token_count - 1].flags & GRAM_FLAG_STOPPED;
+    REQUIRE(stopped || end == trial->length, "EOF comes early");
+    for (size_t i = 0; i < output->diagnostic_count; i++) {
+        const GramDiagnostic *diagnostic = &output->diagnostics[i];
+        REQUIRE((uint64_t)diagnostic->start + diagnostic->length <= end, "a diagnostic lies outside what was lexed");
+    }
+}
+
+/* Counts lines and columns from the start (1.3 to 1.5). No other check sees them on a long source. */
+static void check_positions(const Trial *trial, const Output *output) {
+    const uint8_t *at = trial->source, *end = at + trial->length;
+    if (at < end && gram_read_unit(at, end).code == 0xFEFF)
+        at += 3;
+    uint32_t line = 1, column = 0;
+    for (const GramToken *token = output->tokens; token < output->tokens + output->token_count; token++) {
+        for (; at < trial->source + token->start; at += gram_read_unit(at, end).length) {
+            bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+            line += ends_line;
+            column = ends_line ? 0 : column + 1;
+        }
+        REQUIRE(token->line == line && token->column == column, "a wrong line or column");
+    }
+}
+
+/* What lies between two tokens gives none when it is lexed alone. Rules may skip text only in some mode. */
+static void check_none_lost(const Trial *trial, const Output *output) {
+    if (trial->language->rules.rule_count > 0)
+        return;
+    uint32_t end = 0;
+    for (const GramToken *token = output->tokens; token < output->tokens + output->token_count; token++) {
+        GramLexer lexer;
+        GramToken first;
+        gram_lexer_init(&lexer, trial->language, trial->source + end, token->start - end, gram_diag_null_sink());
+        REQUIRE(gram_lexer_next(&lexer, &first) && first.kind == GRAM_TOKEN_EOF, "a token is lost");
+        end = token->start + token->length;
+    }
+}
+
+static void check_batches(const Trial *trial, const Output *expected) {
+    Output batched = lex(trial, NULL);
+    REQUIRE(same_output(expected, &batched), "a batch differs from single tokens");
+    free_output(&batched);
+}
+
+static void check_null_sink(const Trial *trial, const Output *expected) {
+    GramDiagSink sink = gram_diag_null_sink();
+    Output output = lex(trial, &sink);
+    REQUIRE(same_tokens(expected, &output), "the null sink changes the tokens");
+    free_output(&output);
+}
+
+static void check_arena_sink(const Trial *trial, const Output *expected, size_t capacity) {
+    char *text = allocate(capacity);
+    GramDiagArena arena;
+    GramDiagSink sink = gram_diag_arena_sink(&arena, text, capacity);
+    Output output = lex(trial, &sink);
+    REQUIRE(same_tokens(expected, &output), "the arena sink changes the tokens");
+    REQUIRE(arena.count + arena.dropped == expected->diagnostic_count, "the arena loses count");
+    REQUIRE(capacity == 0 ? arena.length == 0 : strlen(text) == arena.length, "the arena's length is wrong");
+    size_t lines = 0;
+    for (size_t i = 0; i < arena.length; i++)
+        lines += text[i] == '\n';
+    REQUIRE(lines == arena.count && (lines == 0 || text[arena.length - 1] == '\n'), "the arena holds part of a line");
+    free_output(&output);
+    free(text);
+}
+
+static GramStatus expected_status(const GramToken *token, uint32_t kind) {
+    if (token->kind != kind || token->flags & (GRAM_FLAG_RULE | GRAM_FLAG_MALFORMED))
+        return GRAM_NO_LITERAL;
+    return token->flags & GRAM_FLAG_UNREPRESENTABLE ? GRAM_UNREPRESENTABLE : GRAM_OK;
+}
+
+static void check_string_buffer(const GramLexer *lexer, const GramToken *token, const char *literal, size_t length,
+                                size_t capacity) {
+    char *buffer = allocate(capacity);
+    size_t needed = 0;
+    GramStatus status = gram_decode_string(lexer, token, buffer, capacity, &needed);
+    REQUIRE(status == (capacity < length ? GRAM_BUFFER_TOO_SMALL : GRAM_OK) && needed == length,
+            "a short buffer changes a string's status or length");
+    REQUIRE(status != GRAM_OK || memcmp(buffer, literal, length) == 0, "a short buffer changes a string");
+    free(buffer);
+}
+
+static void check_literals(const GramLexer *lexer, const GramToken *token, uint32_t dice) {
+    GramNumber number;
+    REQUIRE(gram_decode_number(lexer, token, &number) == expected_status(token, GRAM_TOKEN_NUMBER),
+            "a number's status belies its flags");
+    char *literal = token->kind == GRAM_TOKEN_STRING ? allocate(token->length) : NULL;
+    size_t length = 0;
+    GramStatus status = gram_decode_string(lexer, token, literal, literal ? token->length : 0, &length);
+    REQUIRE(status == expected_status(token, GRAM_TOKEN_STRING), "a string's status belies its flags");
+    if (literal && status == GRAM_OK) {
+        check_string_buffer(lexer, token, literal, length, length);
+        check_string_buffer(lexer, token, literal, length, length ? dice % length : 0);
+    }
+    free(literal);
+}
+
+static void check_source(const Trial *trial, uint32_t dice) {
+    Trial singly = *trial;
+    singly.batch = 0;
+    Output expected = lex(&singly, NULL);
+    observe(trial, &expected);
+    check_order(trial, &expected);
+    check_positions(trial, &expected);
+    check_none_lost(trial, &expected);
+    check_batches(trial, &expected);
+    if (dice % 2)
+        check_null_sink(trial, &expected);
+    else
+        check_arena_sink(trial, &expected, dice / 2 % 400);
+
+    GramLexer lexer;
+    start_lexer(&lexer, trial, gram_diag_null_sink());
+    for (size_t i = 0; i < expected.token_count; i++)
+        check_literals(&lexer, &expected.tokens[i], dice);
+    free_output(&expected);
+}
+
+static void check_input(const uint8_t *data, size_t size) {
+    Trial trial = read_trial(data, size);
+    uint32_t dice = hash_bytes(data, size);
+    /* The hash decides, so that the children of a repeated input are short again. */
+    bool repeat = trial.length > 0 && (dice >> 16) % INPUTS_PER_REPEATED_ONE == 0;
+    size_t length = repeat ? trial.length + REPEATED_LENGTH : trial.length;
+    uint8_t *source = allocate(length);
+    fill(source, length, trial.source, trial.length);
+    trial.source = source;
+    trial.length = length;
+    check_source(&trial, dice);
+    free(source);
+    if (length >= LONG_INPUT)
+        feedback_forget();
+}
+
+void harness_start(void) {
+    load_languages();
+}
+
+void harness_run(const uint8_t *data, size_t size) {
+    run_without_leaks(check_input, data, size);
+}
