@@ -1,0 +1,1 @@
+"""Checks of the shipped languages against lexers that others wrote, since Gram's own two can be wrong together."""
