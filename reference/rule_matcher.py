@@ -86,7 +86,8 @@ class RuleMatcher:
         """11.6."""
         source = self.source
         offset = source.offset(start)
-        seen = Match(source.data, offset, source.offset(match.end) - offset, rule.name, 0, self.context)
+        kind = codes.EOF if rule.skip else rule.name
+        seen = Match(source.data, offset, source.offset(match.end) - offset, kind, 0, self.context)
         action = callback(seen)
         match.end = max(match.end, source.unit_from(offset + seen.length))
         match.value = seen.value & 0xFFFFFFFF
