@@ -2,7 +2,7 @@
 
 The Python examples of a page run in order, as one program. A TOML example whose first line is `# NAME.toml` is a file
 that they can read. A C example gets an export of `gram`, or the one that its `// gram export` line names; without a
-`main` it is only compiled. Output must be what "It prints:" shows after the example.
+`main` it is only compiled, after gram_lexer.h. Output must be what "It prints:" shows after the example.
 """
 
 import re
@@ -68,7 +68,8 @@ def test_c_example(page, example, tmp_path, monkeypatch):
     assert main(["export", language, folder, "--no-runtime", *options]) == 0
     includes = [f"-I{path}" for path in (folder, LEXER / "runtime", LEXER / "compiler", ROOT / "conformance")]
     if "int main(" not in example.code:
-        run("clang", *STRICT, *includes, "-fsyntax-only", "-xc", "-", source=example.code.encode())
+        fragment = ["-include", "gram_lexer.h", "-Wno-unused", "-Wno-unused-parameter", "-fsyntax-only", "-xc", "-"]
+        run("clang", *STRICT, *includes, *fragment, source=example.code.encode())
         return
     compiler = objects("compiler") if "gram_builder.h" in example.code else []
     output = run(build(tmp_path, example.code, *includes, *(tmp_path / folder).glob("*.c"), *compiler))

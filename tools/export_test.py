@@ -73,7 +73,10 @@ def test_the_emitter_lists_every_field_of_the_tables():
     waiting = ["GramLanguage"]
     for struct in waiting:
         waiting += [name for name in re.findall(r"Gram\w+", bodies[struct]) if name in bodies and name not in waiting]
-        listed = {member or call for member, call in re.findall(r"[A-Z]\(\w+, (\w+)|(\w+)\(out", functions[struct])}
+        if struct in functions:
+            listed = {one or other for one, other in re.findall(r"[A-Z]\(\w+, (\w+)|(\w+)\(out", functions[struct])}
+        else:  # A struct of one member is listed in place, as `owner.member`.
+            listed = set(re.findall(r"[A-Z]\(\w+, \w+\.(\w+)", emitter))
         assert set(re.findall(r"(\w+)\s*[,;]", bodies[struct])) <= listed, struct
     assert "GramTrieNode" in waiting
 

@@ -70,6 +70,10 @@ class Session:
 
         write_whole(Path(path).resolve(), language_file.dumps(self.language).encode())
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle, as for another process, builds its own lexers."""
+        return vars(self) | {"_tables": None, "_reference": None}
+
     # Describing.
 
     def add_keyword(self, text: str) -> int:
@@ -77,7 +81,7 @@ class Session:
         _check_new("keyword", text, self._declared)
         if self._groups_are_ahead:
             # A file numbers the members of groups last. Writing them out keeps the ids in order of declaration.
-            self._table["keywords"] = self.keywords
+            self._table["keywords"] = self._all_keywords()
             self._ids = _numbered(self._table["keywords"])
             self._groups_are_ahead = False
         if text not in self._ids:
@@ -212,6 +216,11 @@ class Session:
         if self._tables is None:
             self._tables = compile_language(self.language, self._checked_callbacks())
         return self._tables
+
+    def _all_keywords(self) -> list[str]:
+        """Judges the keywords alone, since the rest of the language may not be whole yet."""
+        keys = {key: self._table[key] for key in self._table.keys() & {"keywords", "groups", "keywords_ignore_case"}}
+        return compile_language(language_file.from_table({"name": "", **keys})).keywords
 
     def _checked_callbacks(self) -> dict[str, Callback]:
         return {name: _checked(name, callback) for name, callback in self._callbacks.items()}

@@ -1,6 +1,7 @@
 """Session, and the sequence that it gives, on both lexers."""
 
 import gc
+import pickle
 import struct
 import sys
 import threading
@@ -61,6 +62,19 @@ def test_it_starts_from_gram_with_no_keywords_and_leaves_gram_alone():
     session.add_symbol("$")
     assert kinds(session.tokenize("let $"))[:2] == ["KEYWORD", "SYMBOL"]
     assert "$" not in Session("other").language.symbols
+
+
+def test_a_session_that_has_lexed_can_go_to_another_process():
+    session = Session.load("json")
+    tokens = list(session.tokenize("[null]"))
+    assert list(pickle.loads(pickle.dumps(session)).tokenize("[null]")) == tokens
+
+
+def test_a_language_may_be_unfinished_while_keywords_are_added():
+    session = Session("x")
+    session.add_rule("OPEN", token="`", push="later")
+    session.add_group("G", ["a"])
+    assert session.add_keyword("b") == 1
 
 
 def test_ids_follow_the_order_of_declaration():
