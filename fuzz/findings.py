@@ -64,8 +64,10 @@ class Sieve:
 
     def sift(self, source: bytes, difference: Difference) -> tuple[int, bool]:
         """Gives the number of the kept difference that stands for this one, and whether it is this one."""
-        text = source if difference.stream == "outcome" else source[difference.lead : difference.end]
-        size = len(text).bit_length() // 2
+        # Nothing says where in the source an exception came from, so most of its text is noise.
+        is_placed = difference.stream != "outcome"
+        text = source[difference.lead : difference.end] if is_placed else source
+        size = len(text).bit_length() // 2 if is_placed else 0
         if len(text) > 2 * SEEN_BYTES:
             text = text[:SEEN_BYTES] + text[-SEEN_BYTES:]
         classes, letters = frozenset(text.translate(_CLASSES)), frozenset(text.translate(_LETTERS))
@@ -74,7 +76,7 @@ class Sieve:
         for _, kept_letters, number in alike:
             if kept_letters <= letters:
                 return number, False
-        if len(alike) >= MOST_NEW_LETTERS:
+        if len(alike) >= (MOST_NEW_LETTERS if is_placed else 1):
             return alike[0][2], False
         # What has the traits of this one and more no longer needs a place, which leaves room for a rare fault.
         kept[:] = [entry for entry in kept if not letters < entry[1]]

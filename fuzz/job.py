@@ -85,6 +85,11 @@ class Job:
         return self.folder / "dictionary"
 
     @property
+    def sweep(self) -> Path:
+        """It holds its own progress, so it may be moved to another job on the same language."""
+        return self.folder / "sweep"
+
+    @property
     def findings(self) -> Path:
         """The folder of Finding files, `0.json` and up."""
         return self.folder / "findings"
@@ -114,11 +119,11 @@ class Job:
 
         inputs = map(self.encode, sweep.sources(self.setup.language))
         records = b"".join(len(data).to_bytes(_SWEEP_WORD, sys.byteorder) + data for data in inputs)
-        files.write_whole(self.folder / "sweep", bytes(_SWEEP_WORD) + records)
+        files.write_whole(self.sweep, bytes(_SWEEP_WORD) + records)
 
     def is_swept(self) -> bool:
         """Whether the last input of the sweep has been started."""
-        with (self.folder / "sweep").open("rb") as file:
+        with self.sweep.open("rb") as file:
             done = int.from_bytes(file.read(_SWEEP_WORD), sys.byteorder)
             return _SWEEP_WORD + done == file.seek(0, os.SEEK_END)
 

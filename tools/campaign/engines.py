@@ -60,7 +60,8 @@ class LibFuzzer:
     def command(
         self, launch: Launch, options: dict[str, object], folders: Sequence[Path]
     ) -> tuple[list[str], dict[str, str]]:
-        options = options | {
+        options = options | launch.job.libfuzzer_options()
+        options |= {
             "max_len": launch.max_length,
             "timeout": math.ceil(launch.timeout),
             "rss_limit_mb": MEMORY_LIMIT_MB,

@@ -57,19 +57,23 @@ class State:
     def new_stint_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._own))
 
+    def sweep(self, setup: Setup) -> Path:
+        """Where this campaign keeps a language's sweep between stints."""
+        return self._own / f"{setup.folder}.sweep"
+
     def adopt_stints(self, pair: Pair) -> list[Path]:
         """Takes over what earlier campaigns on this pair left unfiled."""
         adopted = []
         with files.locked(self._own.parent):
             for campaign in self._own.parent.iterdir():
                 with suppress(BlockingIOError, FileNotFoundError), files.locked(campaign, wait=False):
-                    for stint in campaign.iterdir():
+                    for stint in campaign.glob("*/"):
                         try:
                             if Job.open(stint / JOB_FOLDER).setup.pair == pair:
                                 adopted.append(stint.rename(self._own / stint.name))
                         except (FileNotFoundError, ValueError):
                             shutil.rmtree(stint)  # It ended before its engine started.
-                    _remove_if_empty(campaign)
+                    _remove_if_done(campaign)
         return adopted
 
 
@@ -81,13 +85,13 @@ def open_state(root: Path) -> Iterator[State]:
         with files.locked(campaigns):
             own = Path(tempfile.mkdtemp(dir=campaigns))
             held.enter_context(files.locked(own))
-        held.callback(_remove_if_empty, own)
+        held.callback(_remove_if_done, own)
         yield State(root.absolute(), own)
 
 
-def _remove_if_empty(folder: Path) -> None:
-    if not any(folder.iterdir()):
-        folder.rmdir()
+def _remove_if_done(folder: Path) -> None:
+    if not any(folder.glob("*/")):
+        shutil.rmtree(folder)
 
 
 def _digest(data: bytes) -> str:

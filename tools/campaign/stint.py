@@ -5,7 +5,7 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from gram.campaign.engines import ENGINES, Launch, LibFuzzer, read_log
@@ -18,6 +18,7 @@ from gram.fuzz.job import HARNESSES, Job
 
 SECONDS_TO_START = 120.0  # On a busy machine, before a harness that has run nothing counts as broken.
 MOST_FRUITLESS_STARTS = 3
+SECONDS_TO_SWEEP = 20.0  # In a shorter stint, mutating finds more.
 POOL_GROWTH = 3000  # New inputs that make a pool worth distilling again.
 
 
@@ -54,6 +55,7 @@ class Stint(StintFolder):
         self._launches = 0
         self._launch_folder = folder
         self._pool = state.pool(target.harness.name, target.setup)
+        self._sweep = state.sweep(target.setup)
         self._other_pools = [state.pool(name, target.setup) for name in _feeders(target)]
 
     def edges(self) -> int:
@@ -66,17 +68,35 @@ class Stint(StintFolder):
             self._pool.add(self.job.seeds())
             if self.target.engine == "libfuzzer":
                 self._distill_pool(started + seconds / 2, stop)
-            fruitless = 0
-            while not stop.is_set():
-                fruitless = 0 if self._launch(started + seconds, stop) else fruitless + 1
-                if error := self.job.error():
-                    raise GramError(error)
-                if fruitless >= MOST_FRUITLESS_STARTS:
-                    raise GramError(f"{self.target} ran nothing. Its log ends:\n{read_log(self._launch_folder, 1500)}")
-                if not fruitless and time.monotonic() >= started + seconds:
-                    break
+            can_sweep = self.target.key[::2] == ("differential", "libfuzzer") and self.target.setup.pair.is_own
+            with self._sweeping() if can_sweep and seconds >= SECONDS_TO_SWEEP else nullcontext():
+                self._launch_until(started + seconds, stop)
         finally:
             self.seconds = time.monotonic() - started
+
+    @contextmanager
+    def _sweeping(self) -> Iterator[None]:
+        """Goes on with the campaign's one exhaustive sweep of the language, unless another stint has it."""
+        try:
+            self._sweep.with_suffix(".begun").touch(exist_ok=False)
+            self.job.start_sweep()
+        except FileExistsError:
+            with suppress(FileNotFoundError):
+                self._sweep.rename(self.job.sweep)
+        yield
+        if self.job.sweep.exists() and not self.job.is_swept():
+            self.job.sweep.rename(self._sweep)
+
+    def _launch_until(self, deadline: float, stop: threading.Event) -> None:
+        fruitless = 0
+        while not stop.is_set():
+            fruitless = 0 if self._launch(deadline, stop) else fruitless + 1
+            if error := self.job.error():
+                raise GramError(error)
+            if fruitless >= MOST_FRUITLESS_STARTS:
+                raise GramError(f"{self.target} ran nothing. Its log ends:\n{read_log(self._launch_folder, 1500)}")
+            if not fruitless and time.monotonic() >= deadline:
+                return
 
     def _launch(self, deadline: float, stop: threading.Event) -> bool:
         """Runs the engine once, and says whether it ran any input."""

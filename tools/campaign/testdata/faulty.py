@@ -1,0 +1,47 @@
+"""Lexers with faults, for the tests of campaigns. Each is the C lexer for JSON, with something spoiled."""
+
+import os
+import sys
+import time
+
+from gram.conformance import json_form
+from gram.conformance.c_lexer import compile_language
+from gram.reference import language_file
+
+TABLES = compile_language(language_file.load("json"))
+
+
+def right(source):
+    return list(json_form.objects(TABLES.records(source), source))
+
+
+def with_wrong_value(source, texts):
+    for item in right(source):
+        if item.get("text") in texts:
+            item["value"] += 1
+        yield item
+
+
+def commas(source):
+    return with_wrong_value(source, [","])
+
+
+def commas_and_colons(source):
+    return with_wrong_value(source, [",", ":"])
+
+
+def only_in_a_harness(source):
+    in_harness = "gram.fuzz.differential" in sys.modules
+    return commas(source) if in_harness else right(source)
+
+
+def crashes(source):
+    if b"[[" in source:
+        os.abort()
+    return commas(source)
+
+
+def hangs(source):
+    while b"]]" in source:
+        time.sleep(1)
+    return right(source)
