@@ -135,7 +135,12 @@ class _TokenWalk:
         # Without text of its own, such as an INDENT, a token is explained by what comes before it.
         textless = field == "start" or any(token[LENGTH] == 0 for token in present)
         lead = self._previous_start() if textless else start
-        self._add(f"{field}:{_kind(left)}/{_kind(right)}", field, present, lead=min(lead, start))
+        # Where one side only has a token too many, the one that happens to come next must not split the fault.
+        kinds = (
+            _kind(None if _is_at(self.candidate, self.j + 1, left) else left),
+            _kind(None if _is_at(self.reference, self.i + 1, right) else right),
+        )
+        self._add(f"{field}:{kinds[0]}/{kinds[1]}", field, present, lead=min(lead, start))
         self.disputed.append((start, self._resume_after(start) - 1))
 
     def _previous_start(self) -> int:
@@ -182,6 +187,10 @@ def _diagnostic_signature(left: DiagnosticRecord | None, right: DiagnosticRecord
         return "diagnostic", f"diagnostic:{left[NAME] if left else 'none'}/{right[NAME] if right else 'none'}"
     field = next(name for name, one, other in zip(DIAGNOSTIC_FIELDS, left, right, strict=True) if one != other)
     return field, field if field in ("line", "column") else f"{field}:{left[NAME]}"
+
+
+def _is_at(tokens: list[TokenRecord], index: int, token: TokenRecord | None) -> bool:
+    return token is not None and index < len(tokens) and tokens[index][:LINE] == token[:LINE]
 
 
 def _next_index(numbered: list[tuple[int, DiagnosticRecord]]) -> int:

@@ -66,10 +66,18 @@ def gram_fuzz_reference(name, overrides = [], **kwargs):
     )
 
     # Sanitizers would only check mypyc, and more optimizing doubles the time to build.
+    covered = Label("//fuzz:reference_coverage.txt")
     native.cc_library(
         name = name,
         srcs = [name + ".c"],
-        copts = COVERAGE_COPTS + ["-O1", "-w", "-fno-strict-overflow", "-fvisibility=hidden"],
+        copts = COVERAGE_COPTS + [
+            "-fsanitize-coverage-allowlist=$(location {})".format(covered),
+            "-O1",
+            "-w",
+            "-fno-strict-overflow",
+            "-fvisibility=hidden",
+        ],
+        additional_compiler_inputs = [covered],
         deps = [Label("@gram_toolchain//:mypyc")],
         linkstatic = True,
         **kwargs

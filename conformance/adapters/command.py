@@ -7,7 +7,6 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import IO
 
 from gram.conformance.adapters.adapter import ENDLESS, Report, json_lines, most_items
@@ -19,11 +18,10 @@ POLL_SECONDS = 0.02
 
 
 class Command:
-    def __init__(self, command: str, folder: Path) -> None:
+    def __init__(self, command: str) -> None:
         if not command.strip():
             raise ValueError("the form is cmd:COMMAND")
         self._command = command
-        self._folder = folder
 
     def report(self, source: bytes) -> Report | Failure:
         with ExitStack() as held:
@@ -45,7 +43,6 @@ class Command:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")}
         return subprocess.Popen(
             ["/bin/sh", "-c", self._command],
-            cwd=self._folder,
             env=environment,
             stdin=stdin,
             stdout=subprocess.PIPE,

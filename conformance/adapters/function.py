@@ -5,38 +5,42 @@ import importlib
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from gram.conformance.adapters.adapter import ENDLESS, MalformedError, Report, most_items
 from gram.conformance.lexers import Failure, raised
 
 
 class Function:
-    # Stands around each run of the user's code. A harness puts its tracing here.
-    watcher: ClassVar[AbstractContextManager[object]] = nullcontext()
-
     def __init__(self, name: str, folder: Path, *, may_reject: bool) -> None:
         """Raises ValueError, saying why, if there is no such function."""
         self._function = _imported(name, folder)
         self._may_reject = may_reject
 
+    @staticmethod
+    def set_tracing(on: bool, /) -> None:
+        """Stands around each run of the user's code. A harness replaces it (fuzz/harness/python_coverage.c)."""
+
     def report(self, source: bytes) -> Report | Failure:
         limit = most_items(source)
+        items: list[Any] = []
         try:
-            with self.watcher:
+            self.set_tracing(True)
+            try:
                 given = self._function(source)
-                is_stream = isinstance(given, Iterable) and not isinstance(given, dict | str | bytes)
-                # A generator may yield one dict again and again, changed each time.
-                items = [it.copy() if type(it) is dict else it for it in islice(given, limit)] if is_stream else None
+                if is_stream := hasattr(given, "__iter__") and type(given) not in (dict, str, bytes):
+                    for item in islice(given, limit):  # A generator may yield one dict again and again.
+                        items.append(item.copy() if type(item) is dict else item)  # noqa: PERF401 - this is not traced.
+            finally:
+                self.set_tracing(False)
         except BaseException as error:
             if self._may_reject and _is_rejection(error):
                 return Failure("rejected", _cause(error, source), f"{type(error).__name__}: {error}")
             return raised(error)
-        if items is None:
+        if not is_stream:
             raise MalformedError(f"it must yield one dict per token, and it returned {type(given).__name__}")
         return Report(items) if len(items) < limit else ENDLESS
 

@@ -9,6 +9,12 @@ from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
 from gram.conformance.lexers import Failure
 
 ENTRY_POINT = "gram_adapter_lex"
+HEADER = Path(__file__).absolute().with_name("gram_adapter.h")
+# One build serves both engines and the sandbox, since each of them holds the sanitizers' run time.
+BUILD_FLAGS = (
+    *("-shared", "-fPIC", "-g", "-O1", f"-I{HEADER.parent}"),
+    *("-fsanitize=fuzzer-no-link,address,undefined", "-fno-sanitize-recover=all"),
+)
 _OPTIONAL_NUMBERS = {"line": 0x1, "column": 0x2, "flags": 0x4, "value": 0x8}
 
 

@@ -35,6 +35,8 @@ def settle(
 ) -> Pair:
     """Gives `pair` with its fields. `spare` sources serve a side that takes none of the usual ones."""
     ignored = {_ALIASES.get(name, name) for name in ignore} | {"message"}
+    if "diagnostics" in ignored:
+        ignored.add("severity")
     if required := ignored & {"start", "length"}:
         raise GramError(f"{min(required)} is required, and cannot be ignored")
     pair = replace(pair, fields=tuple(name for name in FIELDS if name not in ignored))
@@ -89,7 +91,7 @@ def _look(side: int, duel: Duel, source: bytes) -> _Habits | Failure:
         report: Report | Failure = Report(list(json_form.objects(lexer.lexer.lex(source), source)))
     else:
         assert isinstance(lexer, AdaptedSide)
-        report = lexer.adapter.report(source)
+        report = lexer.report(source)
     if isinstance(report, Failure):
         return report
     tokens = [item for item in report.items if "diagnostic" not in item]

@@ -1,15 +1,16 @@
 """One side of a pair that is not Gram's own: any lexer, seen through the pair's View."""
 
-import os
+from contextlib import chdir
 from pathlib import Path
 
 from gram.conformance.adapters import trust
-from gram.conformance.adapters.adapter import Adapter, MalformedError
+from gram.conformance.adapters.adapter import Adapter, MalformedError, Report
 from gram.conformance.adapters.view import View
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import OWN_LEXERS, Failure, Lexer, Outcome, open_lexer
 from gram.conformance.trial import SIDES, Pair, Setup
 
+SCHEMES = ("python:", "lib:", "cmd:")
 SHOWN_BYTES = 200
 
 
@@ -34,16 +35,25 @@ class AdaptedSide:
         self._view = View(
             pair, counts_code_points=SIDES[side] in pair.code_points, gives_text=not impl.startswith("lib:")
         )
+        if not impl.startswith(SCHEMES):
+            raise GramError(f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND")
+        folder = trust.folder_of(impl)
+        self._in_folder = chdir(folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
         try:
-            self.adapter = _open_adapter(impl, pair)
+            with self._in_folder:
+                self._adapter = _open_adapter(impl, folder, pair)
         except ValueError as error:
             raise GramError(f"{self._name} cannot be loaded: {error}") from None
+
+    def report(self, source: bytes) -> Report | Failure:
+        with self._in_folder:
+            return self._adapter.report(source)
 
     def lex(self, source: bytes) -> Outcome:
         if not self._pair.admits(source):
             return [], []
         try:
-            report = self.adapter.report(source)
+            report = self.report(source)
             if isinstance(report, Failure):
                 return report
             outcome = self._view.read(report.items, source)
@@ -60,12 +70,8 @@ def open_side(side: int, setup: Setup) -> Lexer:
     return OwnSide(impl, setup) if impl in OWN_LEXERS else AdaptedSide(side, setup.pair)
 
 
-def _open_adapter(impl: str, pair: Pair) -> Adapter:
+def _open_adapter(impl: str, folder: Path, pair: Pair) -> Adapter:
     scheme, _, rest = impl.partition(":")
-    if scheme not in ("python", "lib", "cmd"):
-        raise ValueError("a lexer is c, reference, python:MODULE:FUNCTION, lib:PATH.so or cmd:COMMAND")
-    folder = trust.folder_of(impl)
-    os.chdir(folder)  # An engine runs elsewhere, and a lexer may open its files by relative paths.
     if scheme == "python":
         from gram.conformance.adapters.function import Function
 
@@ -76,4 +82,4 @@ def _open_adapter(impl: str, pair: Pair) -> Adapter:
         return Library(folder / Path(rest).expanduser())
     from gram.conformance.adapters.command import Command
 
-    return Command(rest, folder)
+    return Command(rest)

@@ -62,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         seeds=_seeds(arguments.seeds, arguments.max_len or SEED_BYTES) if arguments.seeds else (),
         state=arguments.state or default_state(corpus.root),
     )
+    pairs.warn_of_blind_libraries(pair)
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
         for name in ("summary.json", "report.html", "report.md"):  # An old verdict must not pass for this run's.

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gram.cli.options import warn
 from gram.conformance.errors import GramError
 from gram.conformance.visible import visible
 from gram.reference.language import Language
@@ -90,6 +92,16 @@ def _settled(pair: Pair, arguments: argparse.Namespace, languages: Sequence[Lang
     note = "" if settled.ignore_kinds == pair.ignore_kinds else " Only one side gives EOF, so it is left out."
     print(f"Comparing {', '.join(settled.fields)}.{note}", file=sys.stderr)
     return settled
+
+
+def warn_of_blind_libraries(pair: Pair) -> None:
+    for side, impl in enumerate(pair.impls):
+        if impl.startswith("lib:"):
+            from gram.conformance.adapters.library import BUILD_FLAGS, has_coverage
+
+            if not has_coverage(Path(impl.removeprefix("lib:")).expanduser()):
+                advice = f"for that, build it with: clang {shlex.join(BUILD_FLAGS)}"
+                warn(f"{pair.name(side)} has no coverage, so it cannot guide the engines; {advice}")
 
 
 def _named_sources(arguments: argparse.Namespace) -> Iterator[bytes]:

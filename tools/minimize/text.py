@@ -7,7 +7,9 @@ fault, so a character or word gives way only to a filler, to its twin, or to a r
 import itertools
 import re
 import string
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 from gram.minimize.shape import WIDE_CHARACTERS, text_simplicity
 
@@ -15,6 +17,14 @@ SHORT = 24  # Up to this many characters, the passes that try every pair of plac
 FILLERS = ("a", "0", " ", "\n")
 FAMILIES = (string.digits, string.ascii_letters, string.punctuation, "".join(map(chr, range(0x20))))
 MANY = 2  # Relatives that must also fail, to show that the fault is in the family and not in one member.
+
+
+@cache
+def _wide_twins(character: str) -> str:
+    """Also the first character past ASCII in its Unicode category, so that all digits or all marks come to one."""
+    category = unicodedata.category(character)
+    first = next(it for it in map(chr, itertools.count(0x80)) if unicodedata.category(it) == category)
+    return WIDE_CHARACTERS + (first if category != "Cs" else "")
 
 
 class TextShrinker:
@@ -75,7 +85,7 @@ class TextShrinker:
 
     def _with_a_character_replaced(self) -> Iterator[str]:
         for old in dict.fromkeys(self.text):
-            twins = {"'": '"', "\r": "\n"}.get(old, old.lower()) if old.isascii() else WIDE_CHARACTERS
+            twins = {"'": '"', "\r": "\n"}.get(old, old.lower()) if old.isascii() else _wide_twins(old)
             for pieces in self._pieces_around(old):
                 yield from (new.join(pieces) for new in (*FILLERS, *twins))
 
