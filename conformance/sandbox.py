@@ -113,5 +113,8 @@ def describe_death(status: int, log: str) -> Failure:
     report = re.search(r"^.*(?:ERROR: \w+Sanitizer: ([\w-]+)|runtime error: ([a-z -]*[a-z]))", log, re.MULTILINE)
     if report:
         detail = log[report.start() :].partition("Shadow bytes around")[0]
+        detail = re.sub(
+            r" \(BuildId: \w+\)|(?m:^ +#\d+ .*/libpython3.*\n)", "", detail
+        )  # They bury the lexer's frames.
         return Failure("crash", (report[1] or report[2]).replace(" ", "-"), detail[:KEPT_LOG_BYTES])
     return Failure("crash", f"signal-{-status}" if status < 0 else f"exit-{status}", log[-KEPT_LOG_BYTES:])

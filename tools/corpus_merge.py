@@ -1,7 +1,7 @@
 """Merges corpora, such as those of a night's shards, so that their order makes no difference.
 
-The sources are only read. In the target an accepted case never changes and a known one never loses its reason. All
-that can go is an unsettled divergence, in favour of a simpler or settled one of its shape.
+The sources are only read. In the target an accepted case never changes. All that can go is a divergence whose input
+has been accepted, or an unsettled one in favour of a simpler or known one of its shape.
 """
 
 from collections import Counter, defaultdict

@@ -145,7 +145,7 @@ def _check_expectation(case: Case, expected: Outcome) -> None:
             raise GramError(f"{case.name}: that output is a failure ({expected.kind}), which no case may expect")
         return
     size = len(case.trial.source)
-    for name, start, length in (record[:3] for record in (*expected[0], *expected[1])):
+    for name, start, length in [token[:3] for token in expected[0]] + [report[:3] for report in expected[1]]:
         if not 0 <= start <= start + length <= size:
             raise GramError(f"{case.name}: {name} at {start}+{length} lies outside the source, which has {size} bytes")
 

@@ -1,7 +1,6 @@
 """`gram triage`: lists, shows and settles the divergences of a corpus."""
 
 import argparse
-import os
 import shlex
 from collections import Counter
 from collections.abc import Callable
@@ -107,9 +106,9 @@ def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
 def _facts(corpus: Corpus, case: Case) -> list[tuple[str, str]]:
     folder = case.trial.setup.folder
     if folder in SHIPPED:
-        command = ["gram", "compare", folder, os.path.relpath(corpus.path(case))]
+        command = ["gram", "compare", folder, str(corpus.path(case))]
     else:
-        command = ["gram", "conform", case.label, "--corpus", os.path.relpath(corpus.root)]
+        command = ["gram", "conform", case.label, "--corpus", str(corpus.root)]
     rows = [
         ("input", f"{_input(case, 100)}  ({counted(len(case.trial.source), 'byte')})"),
         *triage.settings_of(case).items(),

@@ -1,6 +1,5 @@
 """What a report says: the verdict in words, and the divergences in groups, each with its difference."""
 
-import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,8 +43,9 @@ def verdict_of(summary: dict[str, Any]) -> Verdict:
     unsettled = [entry for entry in summary["divergences"] if entry["status"] != "known"]
     new = sum(entry["new"] for entry in unsettled)
     ran = f"Both lexers ran {counted(summary['executions'], 'input')}"
+    agreed = f"{ran} and agreed on every one." if summary["executions"] else "Only the C lexer ran, against itself."
     return {
-        "clean": Verdict("No divergence", f"{ran} and agreed on every one."),
+        "clean": Verdict("No divergence", agreed),
         "known": Verdict("Only known divergences", f"{ran}. Where they differ, a reason is on record."),
         "diverged": Verdict(f"{counted(len(unsettled), 'divergence')} to settle", f"{ran}. New in this run: {new}."),
         "broken": Verdict("The campaign is broken", "It did not run as it should, so it proves nothing."),
@@ -73,7 +73,7 @@ def sections_of(summary: dict[str, Any], corpus: Corpus) -> list[Section]:
 
 def _finding(entry: dict[str, Any], corpus: Corpus) -> Finding:
     source = clip(bytes.fromhex(entry["input_hex"]), INPUT_CELLS)
-    where = [] if corpus.root == locations.default_corpus() else ["--corpus", os.path.relpath(corpus.root)]
+    where = [] if corpus.root == locations.default_corpus() else ["--corpus", str(corpus.root)]
     command = shlex.join(["gram", "triage", "show", entry["id"], *where])
     try:
         case = corpus.read(Path(entry["path"]))
