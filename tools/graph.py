@@ -116,7 +116,9 @@ def _join(spans: Iterable[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
 def _compress(edges: list[Edge], named: set[int]) -> Iterator[Edge]:
     """Drops each state that has no name, one way in and one way out, and joins the labels of its edges."""
     ways_in, ways_out = Counter(edge.target for edge in edges), Counter(edge.source for edge in edges)
-    passes = {it.source: it for it in edges if it.source not in named and ways_in[it.source] == ways_out[it.source] == 1}
+    passes = {
+        it.source: it for it in edges if it.source not in named and ways_in[it.source] == ways_out[it.source] == 1
+    }
     for edge in edges:
         if edge.source not in passes:
             chain = [edge]

@@ -27,9 +27,9 @@ typedef struct {
 
 /* Limits. */
 
-/* A rule's share is the number of distinct things that it has to remember, each weighed by how intricate its sets
- * are. So a name rule, which is in nearly every state but always alike, is not blamed for another rule's growth. */
-static void weigh_rules(const Work *work) {
+/* A rule's share is the number of distinct things that it has to remember. So a name rule, which is in nearly every
+ * state but always alike, is not blamed for another rule's growth. Spelled in bytes, an intricate set weighs more. */
+static void weigh_rules(const Work *work, bool in_bytes) {
     GramBudget *budget = work->graph->budget;
     const GramVertex *vertices = work->graph->vertices;
     memset(budget->shares, 0, budget->rule_count * sizeof *budget->shares);
@@ -40,7 +40,7 @@ static void weigh_rules(const Work *work) {
             uint32_t rule = vertices[all.items[start]].rule, known = parts.count;
             size_t weight = 0;
             for (; end < all.count && vertices[all.items[end]].rule == rule; end++)
-                weight += 1 + gram_interned(&work->sets->bounds, vertices[all.items[end]].set).count;
+                weight += in_bytes ? gram_interned(&work->sets->bounds, vertices[all.items[end]].set).count : 1;
             if (gram_intern(work->compiler, &parts, (GramSlice){all.items + start, end - start}) == known)
                 budget->shares[rule] += weight;
         }
@@ -50,7 +50,7 @@ static void weigh_rules(const Work *work) {
 
 static void require_at_most(const Work *work, size_t amount, size_t limit, const char *unit) {
     if (amount > limit) {
-        weigh_rules(work);
+        weigh_rules(work, false);
         gram_blame(work->graph->budget, limit, unit);
     }
 }
@@ -195,7 +195,7 @@ GramAutomaton gram_determinize(const GramGraph *graph, const GramSets *sets, con
         gram_push(compiler, &work.rules, winner_of(&work, state));
         add_row(&work, state);
     }
-    weigh_rules(&work);
+    weigh_rules(&work, true);
     gram_release(work.states.pool.items);
     return (GramAutomaton){.state_count = work.states.count,
                            .letter_count = alphabet->letter_count,

@@ -1,4 +1,5 @@
 /* The automaton of a language's rules: ranks, dead rules, minimality, shortcuts and limits. */
+#include "gram_utf8.h"
 #include "lexing.h"
 
 #define RULES(...) ((const GramRuleSpec[]){__VA_ARGS__, {0}})
@@ -149,15 +150,35 @@ static void test_chains_and_runs(void) {
     gram_language_free(language);
 }
 
+static void check_blame(const char *regex, const GramPair *patterns) {
+    const GramRuleSpec *rules = RULES({.name = "NAME", .regex = "\\p{XID_Continue}+", .has_priority = true},
+                                      {.name = "HUGE", .regex = regex}, {.name = "DASHES", .regex = "-{100}"});
+    const char *message = refusal_of(&(GramLanguageSpec){.patterns = patterns, .rules = rules}, GRAM_BUILD_TOO_LARGE);
+    CHECK(strstr(message, "rule \"HUGE\" makes the automaton too large"));
+}
+
 static void test_too_large_blames_the_right_rule(void) {
-    static const char *const regexes[] = {"[01]*1[01]{30}", "((0{1000}){1000}){1000}", "(((){999}){999}){999}0",
-                                          "0\\p{L}{1000}", "[<>]*<[<>]{12}"};
-    for (size_t i = 0; i < COUNT_OF(regexes); i++) {
-        GramLanguageSpec spec = {.rules = RULES({.name = "NAME", .regex = "\\p{XID_Continue}+", .has_priority = true},
-                                                {.name = "HUGE", .regex = regexes[i]},
-                                                {.name = "DASHES", .regex = "-{100}"})};
-        CHECK(strstr(refusal_of(&spec, GRAM_BUILD_TOO_LARGE), "rule \"HUGE\" makes the automaton too large"));
+    check_blame("[01]*1[01]{30}", NULL);
+    check_blame("((0{1000}){1000}){1000}", NULL);
+    check_blame("(((){999}){999}){999}0", NULL);
+    check_blame("0\\p{L}{1000}", NULL);
+    check_blame("[<>]*<[<>]{12}!", NULL); /* Too many watched states. */
+
+    enum { DOUBLINGS = 40, LETTERS = 8000 };
+    char names[DOUBLINGS][8], texts[DOUBLINGS][32] = {"a"};
+    GramPair doubling[DOUBLINGS + 1] = {{0}};
+    for (int i = 0; i < DOUBLINGS; i++) {
+        snprintf(names[i], sizeof names[i], "p%d", i);
+        if (i > 0)
+            snprintf(texts[i], sizeof texts[i], "(?&p%d)(?&p%d)", i - 1, i - 1);
+        doubling[i] = (GramPair){names[i], texts[i]};
     }
+    check_blame("(?&p39)", doubling);
+
+    static uint8_t all_different[3 * LETTERS + 1]; /* Too many transitions. */
+    for (uint32_t i = 0; i < LETTERS; i++)
+        gram_write_utf8(0x4E00 + i, all_different + 3 * i);
+    check_blame((const char *)all_different, NULL);
 }
 
 int main(void) {

@@ -28,8 +28,13 @@ size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capac
         if (!rule->plain)
             break;
         if (!rule->skip)
-            *token++ = (GramToken){rule->kind, GRAM_FLAG_RULE, start.offset, end - start.offset, lexer->position.line,
-                                   start.offset - lexer->position.origin, 0};
+            *token++ = (GramToken){rule->kind,
+                                   GRAM_FLAG_RULE,
+                                   start.offset,
+                                   end - start.offset,
+                                   lexer->position.line,
+                                   start.offset - lexer->position.origin,
+                                   0};
         const uint8_t *irregular =
             gram_skip_text(source + start.offset, source + end, source + length, '\\', '\\', GRAM_STOP_IRREGULAR);
         if (irregular < source + end) {
