@@ -1,5 +1,6 @@
 """Where Gram's files are: in a checkout, in Bazel's runfiles or in an installed wheel."""
 
+import functools
 import os
 import sys
 from pathlib import Path
@@ -52,11 +53,16 @@ def built(name: str) -> Path:
     if (replacement := _replaced(name)) is not None:
         return replacement
     if IS_CHECKOUT:
-        from gram.build.outputs import HARNESSES
-
-        return HARNESSES.up_to_date() / name
+        return _checkout_harnesses() / name
     folder = _DATA / "fuzz"
     return next(folder.rglob(name), folder / name)
+
+
+@functools.cache  # So that an edit does not stall a running campaign with a build.
+def _checkout_harnesses() -> Path:
+    from gram.build.outputs import HARNESSES
+
+    return HARNESSES.up_to_date()
 
 
 def sanitized_python() -> Path:

@@ -16,7 +16,7 @@ def source_files(path: str) -> Iterator[str]:
         yield path
     elif os.path.isdir(path):
         for name in os.listdir(path):
-            if not name.startswith((".", "__pycache__")) and "_test." not in name:
+            if not name.startswith((".", "__pycache__")) and "_test." not in name and name != "testdata":
                 yield from source_files(f"{path}/{name}")
 
 

@@ -8,9 +8,8 @@ from dataclasses import replace
 from gram.conformance.compare import Difference, differences
 from gram.conformance.sandbox import Sandbox
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
-from gram.conformance.visible import decode
+from gram.conformance.visible import decode, encode
 from gram.minimize import table as tables
-from gram.minimize.shape import as_source
 from gram.minimize.text import TextShrinker
 from gram.reference import language_file
 from gram.reference.language import LanguageError
@@ -123,10 +122,10 @@ class _Search:
         try:
             shrinker.shrink()
         finally:  # It also tries texts that it does not keep.
-            self.best = self.best.with_source(as_source(shrinker.text))
+            self.best = self.best.with_source(encode(shrinker.text))
 
     def _adopt_text(self, text: str) -> bool:
-        return self._adopt(self.best.with_source(as_source(text)))
+        return self._adopt(self.best.with_source(encode(text)))
 
     def _drop_settings(self) -> None:
         if self.best.setup.path is not None:

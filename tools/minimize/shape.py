@@ -6,25 +6,21 @@ import string
 from collections.abc import Hashable, Iterator
 
 from gram.conformance.trial import CUSTOM, Setup, Trial
-from gram.conformance.visible import decode
+from gram.conformance.visible import decode, encode
 
 # One character of each length in bytes. The first stands for a byte that is never UTF-8.
 WIDE_CHARACTERS = "\udcffé→😀"
 
 _PLAINEST = 'a0 \n"' + string.digits + string.ascii_letters + string.punctuation + "\t\r\f" + WIDE_CHARACTERS
-_BYTE_ORDER = bytes(dict.fromkeys(_PLAINEST.encode(errors="surrogateescape") + bytes(range(256))))
+_BYTE_ORDER = bytes(dict.fromkeys(encode(_PLAINEST) + bytes(range(256))))
 _RANKS = bytes.maketrans(_BYTE_ORDER, bytes(range(256)))
 
 LONGEST_SPELLED_OUT = 32  # A minimized source that is longer is so because its length matters.
 
 
-def as_source(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
-
-
 def text_simplicity(text: str) -> tuple[int, bytes]:
     """Shorter in bytes, then plainer from the left."""
-    source = as_source(text)
+    source = encode(text)
     return len(source), source.translate(_RANKS)
 
 
@@ -45,7 +41,7 @@ def shape_of(trial: Trial, signature: str) -> Hashable:
 
 
 def _stand_in(character: str) -> str:
-    return WIDE_CHARACTERS[len(as_source(character)) - 1]
+    return WIDE_CHARACTERS[len(encode(character)) - 1]
 
 
 def _settings(setup: Setup) -> frozenset[str]:
