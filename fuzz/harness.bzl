@@ -90,6 +90,7 @@ def gram_fuzz_programs(
         reference = None,
         sanitizers = SANITIZERS,
         engines = ENGINES,
+        deps = [],
         **kwargs):
     """The programs NAME/HARNESS_libfuzzer and NAME/HARNESS_afl, and NAME, which holds both.
 
@@ -97,6 +98,7 @@ def gram_fuzz_programs(
       harness: one of HARNESSES.
       lexer: a gram_fuzz_lexer with the same sanitizers; by default the real one.
       reference: a gram_fuzz_reference; by default the real one.
+      deps: more libraries to link, as they are.
     """
     if not lexer:
         lexer = name + "_lexer"
@@ -105,9 +107,9 @@ def gram_fuzz_programs(
     # A bundle has its shared libraries beside the programs. The old tag holds for what those load, too.
     linkopts = _sanitize_linkopts(sanitizers) + ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/python/lib"]
     if harness in C_ONLY_HARNESSES:
-        deps = [Label("//fuzz:{}_harness".format(harness))]
+        deps = deps + [Label("//fuzz:{}_harness".format(harness))]
     else:
-        deps = [Label("//fuzz:differential_harness"), reference or Label("//fuzz:compiled_reference")]
+        deps = deps + [Label("//fuzz:differential_harness"), reference or Label("//fuzz:compiled_reference")]
     programs = ["{}/{}_{}".format(name, harness, engine) for engine in engines]
     for program, engine in zip(programs, engines):
         # The instrumented objects come first, so the linker takes nothing from the plain lexer that `deps` bring.
@@ -128,7 +130,7 @@ def gram_fuzz_harness(name, **kwargs):
     gram_fuzz_programs(name = name + "_programs", harness = name, **kwargs)
     common = {
         "data": [name + "_programs", Label("//fuzz:afl_mutator.so")],
-        "deps": [Label("//fuzz:library")],
+        "deps": [Label("//fuzz:library"), Label("//fuzz:conftest.py")],
         "env": {"GRAM_HARNESS": name},
     }
     gram_py_test(name = name, srcs = [Label("//fuzz:seeds_test.py")], **common)

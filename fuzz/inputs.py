@@ -48,7 +48,10 @@ class SourceInputs:
         vocabulary = Vocabulary(self._setup.language)
         files = {f"language-{n}": describe(setup.language) for n, setup in enumerate([self._setup, *others])}
         files[_VARIANTS] = json.dumps([setup.options for setup in others]).encode()
-        files |= {"header": header.tables(1 + len(others)), "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)])}
+        files |= {
+            "header": header.tables(1 + len(others)),
+            "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
+        }
         return files | ({"guided": b"", "grammar": vocabulary.grammar()} if guided else {})
 
     def trial(self, data: bytes) -> Trial:

@@ -102,16 +102,20 @@ class Job:
         if not self.harness.per_language:
             return min(source_limit or _RECIPE_LIMIT, _RECIPE_LIMIT)
         if source_limit is None:
-            # The other harnesses stretch a source themselves.
-            source_limit = _STRETCHED_LIMIT if self.harness.differential and self.guided else _SOURCE_LIMIT
+            # The other harnesses stretch a source themselves, and a user's lexer may take seconds over a long one.
+            is_stretched = self.harness.differential and self.guided and self.setup.pair.is_own
+            source_limit = _STRETCHED_LIMIT if is_stretched else _SOURCE_LIMIT
         return header.SIZE + source_limit
 
     def libfuzzer_options(self) -> dict[str, object]:
         """The flags that suit this harness, but for `max_len` and `dict`."""
-        # Once libFuzzer sees a custom mutator, it keeps inputs short only if it is told to. Gram's does so itself.
-        options: dict[str, object] = {"len_control": 0 if self._has_mutator else 100}
-        # Naming each new function takes a symbolizer, and each harness has its own way with leaks.
-        return options | {"print_funcs": 0, "detect_leaks": 0}
+        return {
+            # Once libFuzzer sees a custom mutator it keeps inputs short only if it is told to. Gram's does so itself.
+            "len_control": 0 if self._has_mutator else 100,
+            "entropic": 0,  # With thousands of features to an input, that schedule takes most of the time.
+            "print_funcs": 0,  # Naming each new function takes a symbolizer.
+            "detect_leaks": 0,  # harness/leaks.c does that, where there is no Python.
+        }
 
     def start_sweep(self) -> None:
         """Has libFuzzer run all of sweep.py before it makes inputs of its own. A restart goes on where it stood."""
@@ -132,7 +136,7 @@ class Job:
         variables = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS[engine])
         variables["GRAM_JOB"] = str(self.folder)
         if self.harness.differential:
-            import_path = (os.path.abspath(entry) for entry in (locations.IMPORT_ROOT, *sys.path))
+            import_path = (os.path.abspath(entry) for entry in (str(locations.IMPORT_ROOT), *sys.path))
             variables |= {"GRAM_PYTHON_PATH": os.pathsep.join(import_path), "GRAM_PYTHON_HOME": sys.base_prefix}
         if engine == "afl" and self._has_mutator:
             variables["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(locations.built("afl_mutator.so"))

@@ -81,10 +81,12 @@ class _Draft:
         layout = self.fields.get("indentation")
         brackets = [bracket for pair in layout.brackets for bracket in pair if bracket != "?"] if layout else []
         modes = {"main", "nowhere", *(mode for rule in self.rules for mode in rule["modes"])}
-        rules = tuple(Rule(**rule | {"push": rule["push"] if rule["push"] in modes else None}) for rule in self.rules)
-        fields = self.fields | {"symbols": (*self.fields.get("symbols", ()), *dict.fromkeys(brackets))}
+        for rule in self.rules:
+            if rule["push"] not in modes:
+                rule["push"] = None
+        self.fields["symbols"] = (*self.fields.get("symbols", ()), *dict.fromkeys(brackets))
         patterns = {name: entry.pattern for name, entry in self.entries.items()}
-        return Language(name=CUSTOM, rule=rules, patterns=patterns, **fields)
+        return Language(name=CUSTOM, rule=tuple(Rule(**rule) for rule in self.rules), patterns=patterns, **self.fields)
 
     def settings(self, choices: Choices) -> None:
         self.fields["whitespace"] = choices.pick((None, " \n", " \t\r", "\t\n\v\f", "\x01\n", " ", ""), ("a", "\0"))

@@ -41,13 +41,17 @@ _REFUSED = r"""
     ^ $ \b \A \z \1 \q \x4 \uD800 \u{110000} \x{} \p{Foo} \pL \p{Cs} ( ) [ [] [^] [b-a] [a-\d] [a-b-c] [[] [^\s\S] * {
     (?=a) (?<!a) (?P<n>a) (?P<1>a) (?&none) (?i) (?x:a) (|) () ] }
 """
-_ODD_ATOMS = [Regex(pattern, "a") for pattern in _REFUSED.split()] + [Regex("(" * n + "a" + ")" * n, "a") for n in (99, 100, 101)]
+_ODD_ATOMS = [Regex(pattern, "a") for pattern in _REFUSED.split()] + [
+    Regex("(" * n + "a" + ")" * n, "a") for n in (99, 100, 101)
+]
 _ODD_ATOMS += _LARGE_CLASSES * 4
 
 # Each with how often its atom stands in the sample.
 _SURE_REPEATS = [("", 1)] * 6 + [("+", 2), ("+", 1), ("{2}", 2), ("{1,3}", 3), ("{2,}", 3)]
 _REPEATS = [*_SURE_REPEATS, ("*", 2), ("*", 0), ("?", 1), ("?", 0), ("{0,2}", 2)]
-_ODD_REPEATS = [(repeat, 1) for repeat in ("*?", "+?", "??", "{1,2}?") * 3 + ("*", "{0}", "{2,1}", "{,2}", "{1001}", "**")]
+_ODD_REPEATS = [
+    (repeat, 1) for repeat in ("*?", "+?", "??", "{1,2}?") * 3 + ("*", "{0}", "{2,1}", "{,2}", "{1001}", "**")
+]
 _ODD_REPEATS.append(("{70}", 70))
 
 

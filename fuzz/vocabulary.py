@@ -80,7 +80,9 @@ class Vocabulary:
         if options and options.universal_names:
             universal = [_unicode_escape(code) for code in (*codes, *edges.ESCAPED_CODES)]
         edge: list[Part] = [chr(code) for code in codes]
-        return some(weighted((4, _LETTERS), (1, _DIGITS), (5, edge), (1, ODD_CHARACTERS), (1, extra), (2, universal)), 3)
+        return some(
+            weighted((4, _LETTERS), (1, _DIGITS), (5, edge), (1, ODD_CHARACTERS), (1, extra), (2, universal)), 3
+        )
 
     def _keyword(self) -> list[Part]:
         """Keywords, and names that a hash or a comparison may take for them."""

@@ -35,7 +35,8 @@ static void initialize(void) {
     PyConfig_InitIsolatedConfig(&config);
     config.site_import = 0;
     config.buffered_stdio = 0;
-    config.use_hash_seed = 1; /* The order of a set must not change what an input covers. */
+    config.write_bytecode = home != NULL; /* A bundle stays as it was built. */
+    config.use_hash_seed = 1;             /* The order of a set must not change what an input covers. */
     require_status(PyConfig_SetBytesString(&config, &config.home, home ? home : bundled));
     require_status(Py_InitializeFromConfig(&config));
     PyConfig_Clear(&config);

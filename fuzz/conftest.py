@@ -1,0 +1,57 @@
+"""Fixtures for the tests that run a harness."""
+
+import subprocess
+from itertools import count
+
+import pytest
+
+from gram.conformance.trial import Setup
+from gram.fuzz.job import Job
+from gram.reference import language_file
+
+# Added to a copy of c_lexer.py, it has the C lexer number the keywords backwards and miss the last symbol.
+_MISDESCRIBE = """
+import dataclasses as _dataclasses
+_describe = describe
+def describe(language):
+    return _describe(_dataclasses.replace(language, keywords=language.keywords[::-1], symbols=language.symbols[:-1]))
+"""
+
+
+@pytest.fixture
+def make_job(tmp_path):
+    numbers = count()
+
+    def make(harness="differential", language="gram", **settings):
+        language = language_file.load(language) if isinstance(language, str) else language
+        return Job.create(tmp_path / f"job é {next(numbers)}", harness, Setup(language), **settings)
+
+    return make
+
+
+@pytest.fixture
+def replay(tmp_path):
+    """Runs a job's harness on some inputs, in one process."""
+
+    def run(job, *inputs, engine="libfuzzer", **variables):
+        paths = [tmp_path / f"input-{number}" for number in range(len(inputs))]
+        for path, data in zip(paths, inputs, strict=True):
+            path.write_bytes(data)
+        variables = job.environment(engine) | {"ASAN_OPTIONS": "symbolize=0"} | variables
+        # To look for a leak, libFuzzer would run some inputs twice.
+        command = [job.binary(engine), *(["-detect_leaks=0"] if engine == "libfuzzer" else []), *paths]
+        return subprocess.run(command, env=variables, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def misdescribe():
+    """Plants two faults in a copy of the package `gram`: `fn` and `×` then diverge, each in its own way."""
+
+    def plant(root):
+        path = root / "gram/conformance/c_lexer.py"
+        path.chmod(0o644)
+        path.write_text(path.read_text() + _MISDESCRIBE)
+
+    return plant
