@@ -19,11 +19,11 @@ typedef struct {
     bool line_has_begun;     /* The logical line has had a significant match. */
     bool dangling;           /* The source ends right after a continuation. */
     bool has_tab, has_space; /* These and the next two describe the logical line's indent. */
-    uint32_t plain_width;
+    uint64_t plain_width;
     uint64_t width;
     /* By level, up to `depth`; what lies beyond is not initialized. */
     uint64_t widths[GRAM_MAX_INDENT_DEPTH + 1];
-    uint32_t plain_widths[GRAM_MAX_INDENT_DEPTH + 1];
+    uint64_t plain_widths[GRAM_MAX_INDENT_DEPTH + 1];
 } GramLayoutState;
 
 enum { GRAM_LOOKAHEAD = 64 };

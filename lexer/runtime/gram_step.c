@@ -157,6 +157,8 @@ static uint32_t close_layout(GramLexer *lexer, uint32_t kind) {
         layout->dangling = lexer->position.offset == lexer->length;
         if (!layout->line_has_begun && layout->width == 0)
             gram_read_indent(lexer);
+        else if (!layout->line_has_begun)
+            layout->plain_width = layout->width;
     } else if (kind == GRAM_KIND_LINE_END && gram_layout_is_active(lexer)) {
         kind = layout->line_has_begun ? GRAM_TOKEN_NEWLINE : kind;
         layout->line_has_begun = false;
