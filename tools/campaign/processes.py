@@ -14,7 +14,13 @@ POLL_SECONDS = 0.05
 SECONDS_TO_LEAVE = 3.0
 
 
-def run_engine(command: list[str], environment: dict[str, str], folder: Path, should_end: Callable[[], bool]) -> None:
+def run_engine(
+    command: list[str],
+    environment: dict[str, str],
+    folder: Path,
+    should_end: Callable[[], bool],
+    poll_seconds: float = POLL_SECONDS,
+) -> None:
     with (folder / LOG).open("wb") as log:
         process = subprocess.Popen(
             ["setpriv", "--pdeathsig", "TERM", *command],
@@ -27,7 +33,7 @@ def run_engine(command: list[str], environment: dict[str, str], folder: Path, sh
         )
     try:
         while process.poll() is None and not should_end():
-            time.sleep(POLL_SECONDS)
+            time.sleep(poll_seconds)
     finally:
         family = list(descendants(process.pid)) if process.poll() is None else []
         process.terminate()

@@ -39,12 +39,13 @@ class Target:
 
 
 def targets_of(settings: Settings) -> list[Target]:
-    """Those with only C in them come first, since their inputs go on to the differential ones."""
+    """The harnesses with only C in them run between the differential ones, which take their inputs."""
     targets = []
-    for harness in sorted((HARNESSES[name] for name in settings.harnesses), key=lambda it: it.differential):
+    for harness in (HARNESSES[name] for name in settings.harnesses):
         languages = settings.languages if harness.per_language else (Language(name=CUSTOM),)
         for engine in settings.engines:
             targets += [Target(harness, Setup(language, pair=settings.pair), engine) for language in languages]
+    targets.sort(key=lambda it: settings.engines.index(it.engine) if it.harness.differential else 0.5)
     share = settings.seconds * settings.jobs / sum(target.weight for target in targets)
     essential = [target for target in targets if target.harness.differential]
     return essential if essential and share < SHORTEST_STINT else targets

@@ -9,6 +9,7 @@ from gram.campaign.settings import Settings
 from gram.campaign.tally import Figures, Tally
 from gram.conformance.corpus import Case, Corpus
 from gram.conformance.visible import visible
+from gram.reference.codes import DIAGNOSTIC_NAMES
 
 Summary: TypeAlias = dict[str, Any]
 
@@ -53,8 +54,8 @@ def summarize(
         "fixed": [_divergence(entry, corpus) for entry in entries if entry.is_fixed],
         "backlog": backlog,
         "reached": {
-            "kinds": [name for name in reached if not name.islower()],
-            "diagnostics": [name for name in reached if name.islower()],
+            "kinds": [name for name in reached if name not in DIAGNOSTIC_NAMES],
+            "diagnostics": [name for name in reached if name in DIAGNOSTIC_NAMES],
         },
         "harnesses": [_harness(it) for it in figures],
         "timeline": [asdict(sample) for sample in tally.timeline],
