@@ -116,7 +116,10 @@ class Layout:
     def _continue_line(self, end: int) -> int:
         """9.12."""
         self.continuation_dangles = end == self.recorder.source.length
-        return end if self.line_is_significant or self.indent.width else self.read_indent(end)
+        if self.line_is_significant:
+            return end
+        self.indent.plain_width = self.indent.width
+        return end if self.indent.width else self.read_indent(end)
 
     def _judge_indent(self, at: int) -> None:
         if self.indent.is_wrong:
