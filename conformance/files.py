@@ -15,7 +15,11 @@ def write_together(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=STAGING_PREFIX, dir=folder) as staging:
         for index, data in enumerate(files.values()):
-            Path(staging, str(index)).write_bytes(data)
+            try:
+                Path(staging, str(index)).write_bytes(data)
+            except OSError as error:
+                error.filename = str(folder)  # A failed write names no file.
+                raise
         for index, name in enumerate(files):
             Path(staging, str(index)).replace(folder / name)
 

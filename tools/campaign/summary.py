@@ -102,7 +102,7 @@ def closing_lines(summary: Summary) -> Iterator[str]:
     ending = " before it was interrupted" if summary["interrupted"] else ""
     yield f"Both lexers ran {summary['executions']:,} inputs in {summary['seconds']:.0f} s{ending} ({engines})."
     if summary["backlog"]:
-        yield f"{summary['backlog']} more findings with these signatures wait; the next campaign files them."
+        yield f"Findings that wait for the next campaign to file them: {summary['backlog']}."
     new = sum(item["new"] for item in summary["divergences"])
     yield {
         "clean": "No divergence.",
