@@ -26,7 +26,10 @@ def load(name_or_path: str | Path) -> Language:
     if not path.exists():
         raise LanguageError(f"{path}: no such language file; the shipped languages are {', '.join(SHIPPED)}")
     try:
-        return from_table({"name": path.stem} | tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if not table:
+            raise LanguageError("the language file is empty")
+        return from_table({"name": path.stem} | table)
     except UnicodeDecodeError as error:
         raise LanguageError(f"{path}: a language file must be UTF-8 ({error.reason} at byte {error.start})") from None
     except RecursionError:
