@@ -33,7 +33,10 @@ class OnDemandFinder:
 
 def become_package() -> None:
     tools = os.path.join(ROOT, "tools")
-    spec = spec_from_file_location("gram", os.path.join(tools, "__init__.py"), submodule_search_locations=[tools, ROOT])
+    # A folder of programs from another copy of the lexers may bring its own reference/ too.
+    programs = os.environ.get("GRAM_PROGRAMS")
+    folders = [os.path.abspath(programs), tools, ROOT] if programs else [tools, ROOT]
+    spec = spec_from_file_location("gram", os.path.join(tools, "__init__.py"), submodule_search_locations=folders)
     assert spec is not None and spec.loader is not None
     sys.modules["gram"] = module_from_spec(spec)
     sys.meta_path.append(OnDemandFinder)

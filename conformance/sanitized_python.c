@@ -5,8 +5,20 @@
 PyMODINIT_FUNC PyInit__native(void);
 
 int main(int argc, char **argv) {
-    if (PyImport_AppendInittab("gram._native", PyInit__native) != 0) {
+    PyConfig config;
+    PyConfig_InitPythonConfig(&config);
+    PyStatus status = PyConfig_SetBytesArgv(&config, argc, argv);
+    if (!PyStatus_Exception(status))
+        status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    if (PyStatus_Exception(status))
+        Py_ExitStatusException(status);
+
+    /* Python 3.11 looks for no built-in module inside a package, and would import the unsanitized one. */
+    PyObject *lexer = PyInit__native();
+    if (!lexer || PyDict_SetItemString(PyImport_GetModuleDict(), "gram._native", lexer) != 0) {
+        PyErr_Print();
         return 2;
     }
-    return Py_BytesMain(argc, argv);
+    return Py_RunMain();
 }

@@ -19,6 +19,10 @@ BENCHMARKS = {
     "lexer": Benchmark("the C lexer against re2c and logos", quick=True),
     "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
     "python": Benchmark("the Python binding against the tokenize module", quick=True),
+    "mutants": Benchmark("the small random faults that the corpus catches", quick=False),
+    "throughput": Benchmark("inputs a second of the differential harness against Atheris", quick=True),
+    "fuzz": Benchmark("the time to find planted faults, against Atheris", quick=False),
+    "tokenizers": Benchmark("the causes found between CPython's two tokenizers, against Atheris", quick=False),
 }
 
 

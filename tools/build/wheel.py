@@ -25,7 +25,7 @@ _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 TAG = f"{_PYTHON}-{_PYTHON}-{sysconfig.get_platform().replace('-', '_')}"
 
 BUILT_PLACES = {NATIVE: "gram", SANITIZED_PYTHON: "gram/_data/conformance", HARNESSES: "gram/_data/fuzz"}
-LEFT_OUT = ("gram/build/", "gram/bench/", "/testdata/", ".bazel", ".bzl")
+LEFT_OUT = ("gram/build/", "gram/bench/", "gram/fuzz/faults/", "/testdata/", ".bazel", ".bzl")
 
 
 def metadata() -> str:
@@ -54,7 +54,7 @@ def texts() -> dict[str, str]:
 
 def source_files() -> dict[str, Path]:
     files = layout.package_files()
-    for folder in ("corpus", "lexer/runtime"):
+    for folder in ("corpus", "lexer/runtime", "lexer/compiler", "lexer/python"):
         files |= layout.files_at(folder, f"gram/_data/{folder}")
     return {name: path for name, path in files.items() if not any(part in name for part in LEFT_OUT)}
 

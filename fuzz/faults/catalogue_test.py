@@ -1,0 +1,71 @@
+"""Each fault is real, and only when it is switched on."""
+
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from gram.conformance.compare import differences
+from gram.conformance.sandbox import open_sandbox
+from gram.conformance.trial import Pair, Setup, Trial
+from gram.fuzz.faults.catalogue import environment, load_faults
+from gram.fuzz.job import Job
+
+FAULTS = load_faults()
+PROGRAMS = Path(__file__).parent / "faulty"
+
+
+def switch_on(monkeypatch, *names):
+    for variable, value in environment(PROGRAMS, names).items():
+        monkeypatch.setenv(variable, value)
+
+
+def trigger_of(fault):
+    return Trial(Setup.from_table(fault.setup), fault.trigger)
+
+
+@pytest.fixture(scope="module")
+def seeds_of(tmp_path_factory):
+    @cache
+    def seeds(harness, language):
+        job = Job.create(tmp_path_factory.mktemp("job"), harness, Setup.from_table({"language": language}))
+        return [job.inputs.trial(seed) for seed in job.seeds()]
+
+    return lambda fault: seeds(fault.harness, fault.setup["language"] if fault.harness == "differential" else "gram")
+
+
+def test_no_trigger_diverges_while_its_fault_is_off(monkeypatch):
+    switch_on(monkeypatch)
+    with open_sandbox(Pair()) as sandbox:
+        assert [name for name, fault in FAULTS.items() if differences(*sandbox.run(trigger_of(fault)))] == []
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_trigger_diverges_and_no_seed_does(name, monkeypatch, seeds_of):
+    switch_on(monkeypatch, name)
+    with open_sandbox(Pair(), symbolize=False) as sandbox:
+        assert differences(*sandbox.run(trigger_of(FAULTS[name])))
+        assert [seed.source for seed in seeds_of(FAULTS[name]) if differences(*sandbox.run(seed))] == []
+
+
+@pytest.mark.parametrize("names", [[], ["negative-zero-integer"]])
+def test_a_fault_reaches_the_compiled_reference(names, monkeypatch, tmp_path):
+    switch_on(monkeypatch, *names)
+    job = Job.create(tmp_path / "job", "differential", Setup.from_table({"language": "json"}))
+    (tmp_path / "input").write_bytes(job.encode(b"-0"))
+    variables = environment(PROGRAMS, names) | job.environment("libfuzzer")
+    subprocess.run([job.binary("libfuzzer"), "input"], cwd=tmp_path, env=variables, check=True)
+    assert len(job.statistics().hits) == len(names)
+
+
+def test_an_unknown_name_is_refused():
+    variables = environment(PROGRAMS, ["kind", "kin"])
+    result = subprocess.run([PROGRAMS / "sanitized_python"], env=variables, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (2, 'GRAM_FAULTS: no fault is named "kin"\n')
+
+
+def test_at_least_half_of_each_measured_set_is_rare():
+    for name in {fault.set for fault in FAULTS.values()} - {"sorts"}:
+        rare = [fault.rare for fault in FAULTS.values() if fault.set == name]
+        assert 2 * sum(rare) >= len(rare)
