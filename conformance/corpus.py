@@ -68,8 +68,8 @@ class Corpus:
             yield
 
     def sweep(self) -> None:
-        """Removes what a killed writer left of a divergence that it had not finished filing."""
-        for folder in self.root.glob(f"*/{DIVERGENCES}"):
+        """Removes what a killed writer left of a case that it had not finished filing or removing."""
+        for folder in (*self.root.glob(f"*/{DIVERGENCES}"), *self.root.glob("[!.]*/")):
             for path in folder.iterdir():
                 if path.name.startswith(files.STAGING_PREFIX):
                     shutil.rmtree(path)
@@ -150,7 +150,7 @@ class Corpus:
 
 
 def _is_orphan(path: Path) -> bool:
-    """Whether Gram wrote this file for a divergence that is not there. A user's own file never is."""
+    """Whether Gram wrote this file for a case that is not there. A user's own file never is."""
     name, dot, suffix = path.name.partition(".")
     is_ours = re.fullmatch("[0-9a-f]{10}", name) is not None and dot + suffix in _SUFFIXES
     return is_ours and not path.with_name(name + ".in").exists()

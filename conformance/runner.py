@@ -15,8 +15,8 @@ from gram.conformance.pool import Pool
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, SIDES, Pair, Trial
 from gram.conformance.visible import visible
 
-# One token at a time; a batch that ends in the middle of things; and one with room for the vector path.
-BATCHES = (0, 3, DEFAULT_BATCH)
+# One token at a time; batches that end in the middle of things, with and without room for a vector run; a roomy one.
+BATCHES = (0, 3, 17, DEFAULT_BATCH)
 
 Verdict = Literal["passed", "failed", "open", "fixed", "known", "unconfirmed", "skipped"]
 
@@ -67,7 +67,7 @@ class Runner:
             trial, sides, expected = trial.with_setup(pair=self.pair), self.sides, View(self.pair).project(expected)
         elif self.pair and self.pair.impls != trial.setup.pair.impls:
             trial, sides = trial.with_setup(pair=self._in_place_of(trial.setup.pair, self.pair)), self.sides
-        if self.pool.sandbox(trial.setup.pair).holds(trial, partial(_all_give, expected, sides)):
+        if self.pool.sandbox(trial.setup.pair).holds(trial, partial(all_give, expected, sides)):
             return Result(case, "passed")
         return self._find_fault(case, trial, sides, expected)
 
@@ -87,7 +87,7 @@ class Runner:
         for side in sides:
             impl = trial.setup.pair.impls[side]
             name = "C lexer" if impl == "c" else "reference" if impl == "reference" else SIDES[side]
-            for batch, path in [(trial.setup.batch, trial.setup.path), *(_ways() if impl == "c" else ())]:
+            for batch, path in [(trial.setup.batch, trial.setup.path), *(ways() if impl == "c" else ())]:
                 outcome = sandbox.run_side(trial.with_setup(batch=batch, path=path), side)
                 if not same(outcome, expected):
                     note = f"batch {batch}, {path or 'fastest'} path" if impl == "c" else ""
@@ -123,13 +123,13 @@ def diverges_as_recorded(corpus: Corpus, case: Case, found: list[str]) -> bool:
     return set(found) == (set(signatures(*recorded)) if recorded else {case.signature})
 
 
-def _ways() -> list[tuple[int, str]]:
+def ways() -> list[tuple[int, str]]:
     from gram import _native
 
     return [(batch, path) for path in _native.paths() for batch in BATCHES]
 
 
-def _all_give(expected: Outcome, sides: tuple[int, ...], duel: Duel, source: bytes) -> bool:
+def all_give(expected: Outcome, sides: tuple[int, ...], duel: Duel, source: bytes) -> bool:
     """Runs in the sandbox, where the C lexer's tables are compiled once for all its ways."""
     if any(not same(duel.run(side, source), expected) for side in sides) or (
         len(sides) == 2 and duel.dead_rule_dispute()
@@ -137,6 +137,6 @@ def _all_give(expected: Outcome, sides: tuple[int, ...], duel: Duel, source: byt
         return False
     tables = [lexer.tables for lexer in map(duel.lexer, sides) if isinstance(lexer, CLexer)]
     try:
-        return all(it.records(source, batch, path) == expected for it in tables for batch, path in _ways())
+        return all(it.records(source, batch, path) == expected for it in tables for batch, path in ways())
     except RuntimeError:
         return False

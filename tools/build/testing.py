@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from gram.build import bazel, debian
+from gram.build import bazel, debian, toolchain
 
-EXTRAS = ("libstb-dev", "unicode-data", *debian.ARM_EMULATION)
+EXTRAS = ("coverage", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):
@@ -44,7 +44,7 @@ def read_results(succeeded: bool, events: list[bazel.Event]) -> list[Result]:
 
 
 def run_tests() -> list[Result]:
-    debian.install(*EXTRAS)
+    toolchain.require(*EXTRAS)
     return read_results(*bazel.run("test", "--keep_going", "--nobuild_tests_only", "//..."))
 
 

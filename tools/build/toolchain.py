@@ -14,7 +14,7 @@ from gram.build.shell import cached, fail, run, say
 
 CORE = ("clang", "libclang-rt-dev", "llvm", "afl++", "python3-dev", "python3-venv")
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-PYTHON_EXTRAS = {"atheris": "3.0.0", "py-rattler": "0.30.0"}
+PYTHON_EXTRAS = {"atheris": "3.0.0", "coverage": "7.18.1", "py-rattler": "0.30.0"}
 CONDA_PROGRAMS = {"actionlint": "1.7.12", "buildifier": "8.5.1"}
 
 

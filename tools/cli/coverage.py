@@ -1,0 +1,57 @@
+"""`gram coverage`: the branches of both lexers that the corpus takes."""
+
+import argparse
+from pathlib import Path
+
+from gram import locations
+from gram.cli import options
+from gram.conformance.corpus import Corpus
+from gram.conformance.errors import GramError
+from gram.conformance.trial import CUSTOM, folder_of
+from gram.conformance.visible import visible
+from gram.measure import branches
+from gram.measure.workshop import open_workshop
+
+EXAMPLE = "gram coverage\ngram coverage python --html coverage"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("languages", nargs="*", metavar="LANGUAGE", help=f"{options.LANGUAGE_HELP} (default: all)")
+    options.add_corpus_argument(parser)
+    parser.add_argument("--html", metavar="DIR", type=Path, help="also write DIR/index.html and the annotated sources")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    languages = [options.load_language(name) for name in arguments.languages if name != CUSTOM]
+    corpus = options.corpus_from(arguments, languages=languages)
+    if not arguments.corpus and not corpus.root.exists():
+        corpus = Corpus(locations.shipped_corpus(), corpus.languages)
+    folders = {*map(folder_of, languages), *({CUSTOM} & set(arguments.languages))} or {"*"}
+    cases = [case for folder in sorted(folders) for case in corpus.accepted(folder) if case.trial.setup.pair.is_own]
+    if not cases:
+        raise GramError(f"{corpus.root} has no accepted case to run")
+    if locations.IS_CHECKOUT:
+        from gram.build.toolchain import require
+
+        require("coverage")
+    with open_workshop(*branches.PROGRAMS) as workshop:
+        report = branches.measure(workshop, corpus, cases, arguments.html)
+    _print(report)
+    return 1 if report.failed else 0
+
+
+def _print(report: branches.Report) -> None:
+    print(f"{'':42}{'taken':>6}{'of':>6}{'':8}  lines with a missed branch")
+    for _, files in report.parts():
+        for file in files:
+            print(f"{_row(file)}  {' '.join(map(str, dict.fromkeys(file.missed)))}".rstrip())
+        print()
+    for part, _ in report.parts():
+        print(_row(part))
+    for label in report.failed:
+        print(f"FAILED {visible(label)}")
+    print(f"{report.cases:,} cases" + (f", {len(report.failed):,} failed; see `gram conform`" if report.failed else ""))
+
+
+def _row(it: branches.Branches) -> str:
+    return f"{it.name:42}{it.taken:6}{it.total:6}{it.share:>8}"
