@@ -1,11 +1,12 @@
 """Draws the automaton that a language's rules compile to, as Mermaid or DOT text.
 
-The automaton reads bytes, but the drawing shows whole characters, in the syntax of patterns.
+Edges are labelled in the syntax of patterns.
 """
 
+import functools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -23,9 +24,6 @@ _NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\v": r"\v
 
 # Mermaid reads HTML and Markdown in a label, so punctuation is an entity, but for what classes and names need most.
 _ACTIVE_IN_MERMAID = re.compile(r"[^\w \[\]^-]|^-|(?<![^\W_])_|_(?![^\W_])")
-
-# For each length of a character in UTF-8: its lead bytes, and the number of trail bytes.
-_LEADS = ((range(0x80), 0), (range(0xC0, 0xE0), 1), (range(0xE0, 0xF0), 2), (range(0xF0, 0xF8), 3))
 
 
 class Edge(NamedTuple):
@@ -50,19 +48,14 @@ class Graph:
 
 def graph_of(language: Language, tables: Tables) -> Graph:
     """`tables` must be compiled from `language`."""
-    start_states, winners, names, byte_classes, transitions = tables.automaton()
+    start_states, winners, names, spans, transitions = tables.automaton()
     starts: dict[int, list[str]] = {}
     for mode, state in start_states.items():
         starts.setdefault(state, []).append(mode)
 
     actions = [_actions(rule) for rule in language.rule] + [[] for _ in language.skip]
     exits = {state: [names[rule], *actions[rule]] for state, rule in enumerate(winners) if rule is not None}
-    decoder = _Decoder(byte_classes, transitions)
-    edges = [
-        Edge(state, _label(ranges), target)
-        for state in range(_DEAD + 1, len(winners))
-        for target, ranges in decoder.moves(state).items()
-    ]
+    edges = list(_edges(spans, transitions, len(winners)))
     return Graph(starts, exits, list(_compress(edges, {*starts, *exits})))
 
 
@@ -71,45 +64,31 @@ def _actions(rule: Rule) -> list[str]:
     return [key if text is True else f"{key} {visible(text)}" for key, text in texts.items() if text]
 
 
-class _Decoder:
-    """Follows transitions over bytes, to tell where whole characters lead."""
+def _edges(spans: list[tuple[int, int, int]], transitions: bytes, state_count: int) -> Iterator[Edge]:
+    """One from each state to each that it leads to, in the order of their first code points."""
+    ranges: dict[int, Ranges] = {}
+    for first, last, class_number in spans:
+        ranges.setdefault(class_number, []).append((first, last))
 
-    def __init__(self, byte_classes: bytes, transitions: bytes) -> None:
-        table = memoryview(transitions).cast("H")
-        count = len(table) // (max(byte_classes) + 1)
-        self._rows = [table[row * count : (row + 1) * count] for row in byte_classes]
-        self._known: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
+    @functools.cache
+    def label_of(*classes: int) -> str:
+        return _label(_join(sorted(span for number in classes for span in ranges[number])))
 
-    def moves(self, state: int) -> dict[int, Ranges]:
-        """The code points that lead to each other state."""
-        moves: dict[int, Ranges] = {}
-        spans = (span for leads, trails in _LEADS for span in self._spans(state, leads, trails))
-        for first, last, target in _join(spans):
-            moves.setdefault(target, []).append((first, last))
-        return moves
-
-    def _spans(self, state: int, choices: range, trails: int) -> Iterator[tuple[int, int, int]]:
-        """(first, last, target) for the values that one of `choices` and `trails` more bytes spell."""
-        for value, byte in enumerate(choices):
-            if (target := self._rows[byte][state]) != _DEAD:
-                base = value << 6 * trails
-                yield from ((base + first, base + last, end) for first, last, end in self._rest(target, trails))
-
-    def _rest(self, state: int, trails: int) -> list[tuple[int, int, int]]:
-        if trails == 0:
-            return [(0, 0, state)]
-        if (state, trails) not in self._known:
-            self._known[state, trails] = _join(self._spans(state, range(0x80, 0xC0), trails - 1))
-        return self._known[state, trails]
+    table = memoryview(transitions).cast("H")
+    for state in range(_DEAD + 1, state_count):
+        moves: dict[int, list[int]] = {}
+        for number in ranges:
+            moves.setdefault(table[number * state_count + state], []).append(number)
+        yield from (Edge(state, label_of(*classes), target) for target, classes in moves.items() if target != _DEAD)
 
 
-def _join(spans: Iterable[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
-    joined: list[tuple[int, int, int]] = []
-    for first, last, target in spans:
-        if joined and joined[-1][2] == target and _after(joined[-1][1]) == first:
-            joined[-1] = (joined[-1][0], last, target)
+def _join(ranges: Ranges) -> Ranges:
+    joined: Ranges = []
+    for first, last in ranges:
+        if joined and _after(joined[-1][1]) == first:
+            joined[-1] = (joined[-1][0], last)
         else:
-            joined.append((first, last, target))
+            joined.append((first, last))
     return joined
 
 

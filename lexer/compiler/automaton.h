@@ -1,14 +1,14 @@
 /* From patterns to the tables of one automaton. Each stage has a file, and they run in the order of this page.
  *
- * Most of the work is done over *letters*, the classes of code points that no pattern tells apart. That keeps a
- * Unicode class as cheap as an ASCII one until the automaton is minimal; only then is it spelled out in bytes.
+ * The work is done over *letters*, the classes of code points that no pattern tells apart. That keeps a Unicode class
+ * as cheap as an ASCII one.
  */
 #ifndef GRAM_AUTOMATON_H
 #define GRAM_AUTOMATON_H
 
 #include "regex_tree.h"
 
-enum { GRAM_MAX_STATES = 65535, GRAM_MAX_TRANSITIONS = 8000000 };
+enum { GRAM_MAX_STATES = 65535, GRAM_MAX_TRANSITIONS = 8000000, GRAM_MAX_LETTERS = GRAM_FIRST_BRANCH - 1 };
 
 /* automaton_graph.c: each rule as a graph with empty steps. */
 
@@ -56,7 +56,7 @@ typedef struct {
 } GramAutomaton;
 
 /* Refuses a tie (12.10). Leaves each rule's share of the automaton in the budget. */
-GramAutomaton gram_determinize(const GramGraph *graph, const GramSets *sets, const GramAlphabet *alphabet);
+GramAutomaton gram_determinize(const GramGraph *graph, const GramAlphabet *alphabet);
 
 /* automaton_minimize.c */
 
@@ -65,13 +65,14 @@ void gram_minimize(GramCompiler *compiler, GramAutomaton *automaton);
 /* Moves the watched states (gram_rule_tables.h) to the front, and returns their number. */
 uint32_t gram_watch_states(GramCompiler *compiler, GramAutomaton *automaton);
 
-/* automaton_bytes.c: fills the byte classes, the transitions and each state's rule. Returns the states. */
+/* automaton_transitions.c */
 
-GramState *gram_spell_in_bytes(const GramBudget *budget, const GramAutomaton *automaton, const GramAlphabet *alphabet,
-                               GramRuleTables *tables);
+void gram_fill_transitions(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet,
+                           GramRuleTables *tables);
 
-/* automaton_shortcuts.c: fills each state's chain and run. */
+/* automaton_states.c */
 
-void gram_find_shortcuts(GramCompiler *compiler, GramRuleTables *tables, GramState *states);
+void gram_fill_states(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet,
+                      GramRuleTables *tables);
 
 #endif

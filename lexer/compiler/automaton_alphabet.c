@@ -102,6 +102,8 @@ GramAlphabet gram_find_alphabet(const GramGraph *graph, const GramSets *sets) {
     find_used_sets(&work, graph);
     find_cuts(&work, graph);
     find_letters(&work, graph);
+    if (work.alphabet.letter_count > GRAM_MAX_LETTERS)
+        gram_blame(work.budget, GRAM_MAX_LETTERS, "classes of code points");
     spell_sets(&work, graph);
     return work.alphabet;
 }

@@ -12,7 +12,6 @@
 typedef struct {
     GramCompiler *compiler;
     const GramGraph *graph;
-    const GramSets *sets;
     const GramAlphabet *alphabet;
 
     GramInterner states;
@@ -28,8 +27,8 @@ typedef struct {
 /* Limits. */
 
 /* A rule's share is the number of distinct things that it has to remember. So a name rule, which is in nearly every
- * state but always alike, is not blamed for another rule's growth. Spelled in bytes, an intricate set weighs more. */
-static void weigh_rules(const Work *work, bool in_bytes) {
+ * state but always alike, is not blamed for another rule's growth. */
+static void weigh_rules(const Work *work) {
     GramBudget *budget = work->graph->budget;
     const GramVertex *vertices = work->graph->vertices;
     memset(budget->shares, 0, budget->rule_count * sizeof *budget->shares);
@@ -38,11 +37,10 @@ static void weigh_rules(const Work *work, bool in_bytes) {
         GramSlice all = gram_interned(&work->states, state);
         for (size_t start = 0, end = 0; start < all.count; start = end) {
             uint32_t rule = vertices[all.items[start]].rule, known = parts.count;
-            size_t weight = 0;
-            for (; end < all.count && vertices[all.items[end]].rule == rule; end++)
-                weight += in_bytes ? gram_interned(&work->sets->bounds, vertices[all.items[end]].set).count : 1;
+            while (end < all.count && vertices[all.items[end]].rule == rule)
+                end++;
             if (gram_intern(work->compiler, &parts, (GramSlice){all.items + start, end - start}) == known)
-                budget->shares[rule] += weight;
+                budget->shares[rule] += end - start;
         }
     }
     gram_release(parts.pool.items);
@@ -50,7 +48,7 @@ static void weigh_rules(const Work *work, bool in_bytes) {
 
 static void require_at_most(const Work *work, size_t amount, size_t limit, const char *unit) {
     if (amount > limit) {
-        weigh_rules(work, false);
+        weigh_rules(work);
         gram_blame(work->graph->budget, limit, unit);
     }
 }
@@ -181,9 +179,9 @@ static void add_row(Work *work, uint32_t state) {
     }
 }
 
-GramAutomaton gram_determinize(const GramGraph *graph, const GramSets *sets, const GramAlphabet *alphabet) {
+GramAutomaton gram_determinize(const GramGraph *graph, const GramAlphabet *alphabet) {
     GramCompiler *compiler = graph->budget->compiler;
-    Work work = {.compiler = compiler, .graph = graph, .sets = sets, .alphabet = alphabet};
+    Work work = {.compiler = compiler, .graph = graph, .alphabet = alphabet};
     work.moves = gram_scratch(compiler, alphabet->letter_count, sizeof *work.moves);
     work.visits = gram_scratch_words(compiler, graph->count);
 
@@ -195,7 +193,7 @@ GramAutomaton gram_determinize(const GramGraph *graph, const GramSets *sets, con
         gram_push(compiler, &work.rules, winner_of(&work, state));
         add_row(&work, state);
     }
-    weigh_rules(&work, true);
+    weigh_rules(&work);
     gram_release(work.states.pool.items);
     return (GramAutomaton){.state_count = work.states.count,
                            .letter_count = alphabet->letter_count,

@@ -1,5 +1,5 @@
 /* The automaton of a language's rules: ranks, dead rules, minimality, shortcuts and limits. */
-#include "gram_utf8.h"
+#include "gram_rule_scan.h"
 #include "lexing.h"
 
 #define RULES(...) ((const GramRuleSpec[]){__VA_ARGS__, {0}})
@@ -16,10 +16,10 @@ static const char *refusal_of(const GramLanguageSpec *spec, GramBuildFailure fai
 }
 
 static const GramState *state_after(const GramRuleTables *tables, const char *text) {
-    uint32_t state = tables->modes[GRAM_MAIN_MODE].start;
-    for (; *text != '\0'; text++)
-        state = gram_rule_next(tables, state, (uint8_t)*text);
-    return &tables->states[state];
+    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
+    for (size_t length = strlen(text); place.offset < length;)
+        place = gram_step_rules(tables, (const uint8_t *)text, length, place);
+    return &tables->states[place.state];
 }
 
 static void test_rules_merge_and_rank(void) {
@@ -84,7 +84,7 @@ static void test_bad_rules(void) {
 
 enum { MOST_STATES = 400 };
 
-static bool differ_by_a_byte(const GramRuleTables *tables, bool apart[][MOST_STATES], uint32_t a, uint32_t b) {
+static bool differ_by_a_class(const GramRuleTables *tables, bool apart[][MOST_STATES], uint32_t a, uint32_t b) {
     for (size_t row = 0; row < tables->class_count; row++)
         if (apart[tables->next[row * tables->state_count + a]][tables->next[row * tables->state_count + b]])
             return true;
@@ -104,7 +104,7 @@ static void check_minimal(const GramRuleSpec *rules) {
         for (uint32_t a = 0; a < tables->state_count; a++) {
             for (uint32_t b = 0; b < a; b++) {
                 if (!apart[a][b] &&
-                    (tables->states[a].rule != tables->states[b].rule || differ_by_a_byte(tables, apart, a, b))) {
+                    (tables->states[a].rule != tables->states[b].rule || differ_by_a_class(tables, apart, a, b))) {
                     apart[a][b] = apart[b][a] = true;
                     alike--;
                 }
@@ -150,6 +150,69 @@ static void test_chains_and_runs(void) {
     gram_language_free(language);
 }
 
+/* Every sequence of bytes that starts like a character gets its class, or else the dead one. */
+static void test_decoder(void) {
+    const GramLanguage *language = build_rules(RULES({.name = "A", .regex = "[^\\u07FF-\\u0800\\x{FFFF}-\\x{10041}]"},
+                                                     {.name = "B", .regex = "[\\u07FF-\\u0800\\x{FFFF}-\\x{10041}]"}));
+    const GramRuleTables *tables = &language->rules;
+    static const uint8_t tails[] = {0x00, 0x7F, 0x80, 0x81, 0x82, 0xBF, 0xC0};
+    for (uint32_t i = 0; i < 0x10000 * COUNT_OF(tails) * COUNT_OF(tails); i++) {
+        const uint8_t bytes[] = {(uint8_t)i, (uint8_t)(i >> 8), tails[(i >> 16) % COUNT_OF(tails)],
+                                 tails[(i >> 16) / COUNT_OF(tails)]};
+        GramUnit unit = gram_read_unit(bytes, bytes + sizeof bytes);
+        GramPlace start = {tables->modes[GRAM_MAIN_MODE].start, 0};
+        GramPlace place = gram_step_rules(tables, bytes, sizeof bytes, start);
+        if (unit.code == GRAM_ILL_FORMED) {
+            CHECK(place.state == GRAM_DEAD_STATE);
+            continue;
+        }
+        bool is_b = unit.code == 0x7FF || unit.code == 0x800 || (unit.code >= 0xFFFF && unit.code <= 0x10041);
+        CHECK(place.offset == unit.length && tables->states[place.state].rule == is_b);
+        CHECK(unit.length == 1 || gram_step_rules(tables, bytes, unit.length - 1, start).state == GRAM_DEAD_STATE);
+    }
+    gram_language_free(language);
+}
+
+static void test_wide_targets(void) {
+    const GramLanguage *language =
+        build_rules(RULES({.name = "A", .regex = "a.|b[^\\uE000]|c[^\\x80]|d[^\\x{10FFFF}]|eé|f[a-z]"}));
+    const GramRuleTables *tables = &language->rules;
+    CHECK(&tables->states[tables->wide_targets[state_after(tables, "a") - tables->states]] ==
+          state_after(tables, "aé"));
+    for (char text[] = "b"; text[0] <= 'e'; text[0]++)
+        CHECK(tables->wide_targets[state_after(tables, text) - tables->states] == GRAM_RULE_NONE);
+    CHECK(tables->wide_targets[state_after(tables, "f") - tables->states] == GRAM_DEAD_STATE);
+    gram_language_free(language);
+}
+
+/* Builds 500 rules, each of which is kN_ and then `tail`. */
+static const GramLanguage *build_many(const char *tail, bool ignore_case) {
+    enum { COUNT = 500 };
+    static char names[COUNT][8], regexes[COUNT][64];
+    static GramRuleSpec rules[COUNT + 1];
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(names[i], sizeof names[i], "R%d", i);
+        snprintf(regexes[i], sizeof regexes[i], "k%d_%s", i, tail);
+        rules[i] = (GramRuleSpec){.name = names[i], .regex = regexes[i], .ignore_case = ignore_case};
+    }
+    return build_rules(rules);
+}
+
+static void test_a_unicode_class_costs_no_states(void) {
+    static const char *const tails[] = {"\\p{L}+", "\\p{XID_Start}\\p{XID_Continue}*",
+                                        "[\\p{Lu}\\p{Ll}][\\p{L}\\p{Mn}\\p{Nd}]*"};
+    const GramLanguage *ascii = build_many("[a-z]+", false);
+    for (size_t i = 0; i < 2 * COUNT_OF(tails); i++) {
+        const GramLanguage *language = build_many(tails[i / 2], i % 2);
+        CHECK(language->rules.state_count == ascii->rules.state_count);
+        GramLexer lexer;
+        start(&lexer, language, "k7_é語𐐀→k499_Ж");
+        CHECK_TEXT(rest_of(&lexer), "R7(k7_é語𐐀) ERROR(→) R499(k499_Ж) EOF()");
+        gram_language_free(language);
+    }
+    gram_language_free(ascii);
+}
+
 static void check_blame(const char *regex, const GramPair *patterns) {
     const GramRuleSpec *rules = RULES({.name = "NAME", .regex = "\\p{XID_Continue}+", .has_priority = true},
                                       {.name = "HUGE", .regex = regex}, {.name = "DASHES", .regex = "-{100}"});
@@ -161,7 +224,7 @@ static void test_too_large_blames_the_right_rule(void) {
     check_blame("[01]*1[01]{30}", NULL);
     check_blame("((0{1000}){1000}){1000}", NULL);
     check_blame("(((){999}){999}){999}0", NULL);
-    check_blame("0\\p{L}{1000}", NULL);
+    check_blame("0(\\p{L}{1000}){70}", NULL);
     check_blame("[<>]*<[<>]{12}!", NULL); /* Too many watched states. */
 
     enum { DOUBLINGS = 40, LETTERS = 8000 };
@@ -179,6 +242,16 @@ static void test_too_large_blames_the_right_rule(void) {
     for (uint32_t i = 0; i < LETTERS; i++)
         gram_write_utf8(0x4E00 + i, all_different + 3 * i);
     check_blame((const char *)all_different, NULL);
+
+    static char by_bits[1 << 21]; /* Too many classes: each of 15 sets holds the code points that have one bit. */
+    size_t length = 0;
+    for (unsigned bit = 1; bit < 1 << 15; bit *= 2) {
+        by_bits[length++] = '[';
+        for (unsigned code = 0x10000 + bit; code < 0x18000; code += 2 * bit)
+            length += (size_t)snprintf(by_bits + length, 32, "\\x{%X}-\\x{%X}", code, code + bit - 1);
+        by_bits[length++] = ']';
+    }
+    check_blame(by_bits, NULL);
 }
 
 int main(void) {
@@ -188,6 +261,9 @@ int main(void) {
     test_bad_rules();
     test_minimality();
     test_chains_and_runs();
+    test_decoder();
+    test_wide_targets();
+    test_a_unicode_class_costs_no_states();
     test_too_large_blames_the_right_rule();
     return 0;
 }

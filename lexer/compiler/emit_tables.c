@@ -170,9 +170,11 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     SCALAR(tables, text_size);
     SCALAR(tables, kind_count);
     SCALAR(tables, watched_count);
-    SCALAR(tables, character_state_count);
-    FIXED(tables, byte_classes);
+    SCALAR(tables, branch_count);
+    FIXED(tables, leads);
+    ARRAY(tables, branches, (size_t)tables->branch_count * GRAM_BRANCH_SIZE);
     ARRAY(tables, next, (size_t)tables->class_count * tables->state_count);
+    ARRAY(tables, wide_targets, tables->state_count);
     RECORDS(tables, states, tables->state_count, GramState, state);
     ARRAY(tables, runs, (size_t)tables->run_count * 256);
     RECORDS(tables, rules, tables->rule_count, GramRule, rule);

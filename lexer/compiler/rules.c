@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "automaton.h"
+#include "gram_rule_scan.h"
 #include "gram_utf8.h"
 
 enum { MAX_PRIORITY = 1000000, MAX_RULES = 65535, MAX_MODES = 65535 };
@@ -196,12 +197,13 @@ static void add_rule(Work *work, uint32_t index) {
 static void build_automaton(Work *work) {
     GramRuleTables *tables = work->tables;
     GramAlphabet alphabet = gram_find_alphabet(&work->graph, &work->patterns.sets);
-    GramAutomaton automaton = gram_determinize(&work->graph, &work->patterns.sets, &alphabet);
+    GramAutomaton automaton = gram_determinize(&work->graph, &alphabet);
     gram_minimize(work->compiler, &automaton);
     tables->watched_count = gram_watch_states(work->compiler, &automaton);
     if (tables->watched_count > GRAM_MAX_WATCHED_STATES)
         gram_blame(&work->budget, GRAM_MAX_WATCHED_STATES, "states from which a scan can go any distance and fail");
-    gram_find_shortcuts(work->compiler, tables, gram_spell_in_bytes(&work->budget, &automaton, &alphabet, tables));
+    gram_fill_transitions(work->compiler, &automaton, &alphabet, tables);
+    gram_fill_states(work->compiler, &automaton, &alphabet, tables);
 
     GramMode *modes = gram_keep(work->compiler, automaton.mode_count, sizeof *modes);
     for (uint32_t mode = 0; mode < automaton.mode_count; mode++)
@@ -213,10 +215,10 @@ static void build_automaton(Work *work) {
 /* The best rule of `main` whose pattern matches all of `text`, or NULL. */
 static const GramRuleSpec *rule_that_matches(const Work *work, const char *text) {
     const GramRuleTables *tables = work->tables;
-    uint32_t state = tables->modes[GRAM_MAIN_MODE].start;
-    for (; *text != '\0'; text++)
-        state = gram_rule_next(tables, state, (uint8_t)*text);
-    uint32_t rule = tables->states[state].rule;
+    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
+    for (size_t length = strlen(text); place.offset < length;)
+        place = gram_step_rules(tables, (const uint8_t *)text, length, place);
+    uint32_t rule = tables->states[place.state].rule;
     return rule != GRAM_RULE_NONE ? &work->budget.rules[rule] : NULL;
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "gram_reader.h"
-#include "gram_utf8.h"
 #include "vector_proofs.h"
 
 enum { MIN_BODY_BYTES = 32 }; /* A state that loops on fewer is no body. */
@@ -14,33 +13,9 @@ static bool is_final(const GramRuleTables *rules, uint32_t state) {
     return state != GRAM_DEAD_STATE;
 }
 
-/* Whether any `count` trail bytes lead from `state` to `goal`. */
-static bool trail_leads_to(const GramRuleTables *rules, uint32_t state, uint32_t count, uint32_t goal) {
-    if (count == 0)
-        return state == goal;
-    uint32_t next = gram_rule_next(rules, state, 0x80);
-    for (uint8_t byte = 0x81; gram_is_trail_byte(byte); byte++)
-        if (gram_rule_next(rules, state, byte) != next)
-            return false;
-    return trail_leads_to(rules, next, count - 1, goal);
-}
-
 /* Whether every code point beyond ASCII leads from `state` to `goal`. */
 static bool wide_leads_to(const GramRuleTables *rules, uint32_t state, uint32_t goal) {
-    uint32_t checked = GRAM_NONE;
-    for (uint8_t lead = 0xC2; lead <= 0xF4; lead++) {
-        for (uint8_t second = 0x80; gram_is_trail_byte(second); second++) {
-            const uint8_t bytes[] = {lead, second, 0x80, 0x80};
-            GramUnit unit = gram_read_unit(bytes, bytes + sizeof bytes);
-            uint32_t next = gram_rule_next(rules, gram_rule_next(rules, state, lead), second);
-            if (unit.code == GRAM_ILL_FORMED || (next << 3 | unit.length) == checked)
-                continue;
-            if (!trail_leads_to(rules, next, unit.length - 2, goal))
-                return false;
-            checked = next << 3 | unit.length;
-        }
-    }
-    return true;
+    return rules->wide_targets[state] == goal;
 }
 
 static size_t collect_leading_to(const GramRuleTables *rules, uint32_t state, uint32_t goal, GramByteSet *bytes) {

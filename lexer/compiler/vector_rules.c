@@ -228,7 +228,7 @@ static bool try_to_hold(GramVectorTables *tables, uint8_t before, uint8_t after)
 
 static size_t count_exits(const GramRuleTables *rules, uint32_t state) {
     size_t count = 0;
-    for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
+    for (unsigned byte = 0; byte <= GRAM_ASCII_COUNT; byte++) /* All beyond ASCII count as one. */
         count += gram_rule_next(rules, state, (uint8_t)byte) != GRAM_DEAD_STATE;
     return count;
 }

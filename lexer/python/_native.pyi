@@ -107,9 +107,10 @@ class Tables:
     def write_json(self, source: bytes | mmap, write: Callable[[bytes], object], /) -> bool:
         """Streams the JSON form. Returns whether it holds an error."""
 
-    def automaton(self) -> tuple[dict[str, int], list[int | None], list[str], bytes, bytes]:
-        """The start state of each mode; the winning rule, if any, of each state between two characters; the name of
-        each rule; the class of each byte; and the transitions, a row of uint16 for each class. State 0 is dead.
+    def automaton(self) -> tuple[dict[str, int], list[int | None], list[str], list[tuple[int, int, int]], bytes]:
+        """The start state of each mode; the winning rule, if any, of each state; the name of each rule; the first and
+        last code point and the class of each span that leads anywhere, rising; and the transitions, a row of uint16
+        for each class. State 0 is dead.
         """
 
     def emit(self, name: str, /) -> tuple[str, ...]:

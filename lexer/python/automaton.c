@@ -1,6 +1,8 @@
 /* Tables.automaton: the automaton of the rules as plain values, for drawing it. */
 #include "binding.h"
 
+#include "gram_rule_scan.h"
+
 static PyObject *start_states(const GramRuleTables *tables) {
     PyObject *starts = PyDict_New();
     for (uint32_t mode = 0; starts && mode < tables->mode_count; mode++) {
@@ -14,7 +16,7 @@ static PyObject *start_states(const GramRuleTables *tables) {
 
 static PyObject *winners(const GramRuleTables *tables) {
     PyObject *rules = PyList_New(0);
-    for (uint32_t state = 0; rules && state < tables->character_state_count; state++) {
+    for (uint32_t state = 0; rules && state < tables->state_count; state++) {
         uint32_t rule = tables->states[state].rule;
         if (!append_new(rules, rule == GRAM_RULE_NONE ? Py_NewRef(Py_None) : PyLong_FromUnsignedLong(rule)))
             Py_CLEAR(rules);
@@ -31,6 +33,24 @@ static PyObject *rule_names(const GramRuleTables *tables) {
     return names;
 }
 
+static uint32_t class_of(const GramRuleTables *tables, uint32_t code) {
+    uint8_t bytes[4];
+    size_t at = 0;
+    return gram_read_class(tables, bytes, gram_write_utf8(code, bytes), &at);
+}
+
+static PyObject *class_spans(const GramRuleTables *tables) {
+    PyObject *spans = PyList_New(0);
+    for (uint32_t first = 0, last = 0; spans && first <= GRAM_MAX_CODE_POINT; first = ++last) {
+        uint32_t class_number = class_of(tables, first);
+        while (last < GRAM_MAX_CODE_POINT && class_of(tables, last + 1) == class_number)
+            last++;
+        if (class_number != GRAM_DEAD_CLASS && !append_new(spans, Py_BuildValue("III", first, last, class_number)))
+            Py_CLEAR(spans);
+    }
+    return spans;
+}
+
 PyObject *tables_automaton(PyObject *self, PyObject *Py_UNUSED(unused)) {
     const GramRuleTables *tables = &((Tables *)self)->language->rules;
     Py_ssize_t size = (Py_ssize_t)(sizeof *tables->next * tables->class_count * tables->state_count);
@@ -38,7 +58,7 @@ PyObject *tables_automaton(PyObject *self, PyObject *Py_UNUSED(unused)) {
         start_states(tables),
         winners(tables),
         rule_names(tables),
-        PyBytes_FromStringAndSize((const char *)tables->byte_classes, sizeof tables->byte_classes),
+        class_spans(tables),
         PyBytes_FromStringAndSize((const char *)tables->next, size),
     };
     return tuple_of(parts, COUNT_OF(parts));

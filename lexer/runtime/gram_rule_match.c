@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "gram_rule_scan.h"
-#include "gram_utf8.h"
 
 typedef struct {
     const GramRuleTables *tables;
@@ -21,30 +20,22 @@ static bool is_watched(const GramRuleTables *tables, uint32_t state) {
     return state != GRAM_DEAD_STATE && state <= tables->watched_count;
 }
 
-static uint32_t unit_end(const Input *input, uint32_t offset) {
-    return offset + gram_read_unit(input->source + offset, input->source + input->length).length;
-}
-
-static uint32_t walk(const Input *input, uint32_t state, uint32_t from, uint32_t to) {
-    for (uint32_t at = from; at < to; at++)
-        state = gram_rule_next(input->tables, state, input->source[at]);
-    return state;
-}
-
-/* Steps the states over one unit. Those that merge are kept once, so there are never more than are watched. */
+/* Steps the states over one character. Those that merge are kept once, so there are never more than are watched. */
 static void step_failed(const Input *input, GramFailedStates *failed) {
     uint8_t seen[GRAM_MAX_WATCHED_STATES / 8 + 1];
     memset(seen, 0, input->tables->watched_count / 8 + 1);
-    uint32_t end = unit_end(input, failed->offset), kept = 0;
+    size_t end = failed->offset;
+    uint32_t class_number = gram_read_class(input->tables, input->source, input->length, &end), kept = 0;
+    const uint16_t *row = gram_rule_row(input->tables, class_number);
     for (uint32_t i = 0; i < failed->count; i++) {
-        uint32_t state = walk(input, failed->states[i], failed->offset, end);
+        uint32_t state = row[failed->states[i]];
         if (is_watched(input->tables, state) && !(seen[state / 8] >> state % 8 & 1)) {
             seen[state / 8] |= (uint8_t)(1U << state % 8);
             failed->states[kept++] = (uint16_t)state;
         }
     }
     failed->count = kept;
-    failed->offset = end;
+    failed->offset = (uint32_t)end;
 }
 
 static void advance_failed(const Input *input, GramFailedStates *failed, uint32_t offset) {
@@ -78,7 +69,7 @@ static GramRuleMatch match_of(const GramRuleTables *tables, GramPlace matched, u
 }
 
 /* Scans while failed states are alive. One step of theirs costs as much as many of the scan's, so the scan runs ahead
- * in strides, and `trail` follows its path beside them at one unit a stride. Neither side then outspends the other. */
+ * in strides, and `trail` follows its path beside them at one character a stride. Neither then outspends the other. */
 static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, GramPlace start) {
     GramScan scan = {start, start};
     GramPlace trail = {GRAM_DEAD_STATE, 0};
@@ -87,8 +78,8 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
     for (;;) {
         uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
         uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
-        scan = gram_scan_rules_to(input->tables, input->source, limit, scan);
-        if (scan.now.state == GRAM_DEAD_STATE || limit == input->length) {
+        scan = gram_scan_rules_to(input->tables, input->source, input->length, limit, scan);
+        if (scan.now.state == GRAM_DEAD_STATE || scan.now.offset == input->length) {
             if (gram_failed_far(scan))
                 remember_failure(input, state, scan.matched, scan.now.offset);
             return scan.matched;
@@ -103,15 +94,14 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
             beside.offset = state->failed.offset;
             memcpy(beside.states, state->failed.states, beside.count * sizeof beside.states[0]);
         }
-        uint32_t end = unit_end(input, trail.offset);
-        trail = (GramPlace){walk(input, trail.state, trail.offset, end), end};
-        advance_failed(input, &beside, end);
+        trail = gram_step_rules(input->tables, input->source, input->length, trail);
+        advance_failed(input, &beside, trail.offset);
         if (has_failed(&beside, trail))
             break;
     }
 
     /* A way of no more characters than there are states may be repeated; keeping each would crowd the set. */
-    if (trail.offset - trail_start > 4 * input->tables->character_state_count)
+    if (trail.offset - trail_start > 4 * input->tables->state_count)
         remember_failure(input, state, scan.matched, trail.offset);
     return scan.matched;
 }
@@ -124,7 +114,7 @@ GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state
             return match_of(tables, scan_beside_failures(&(Input){tables, source, length}, state, start), offset);
         state->failed.count = 0;
     }
-    GramScan scan = gram_scan_rules_to(tables, source, length, (GramScan){start, start});
+    GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
     if (gram_failed_far(scan))
         remember_failure(&(Input){tables, source, length}, state, scan.matched, scan.now.offset);
     return match_of(tables, scan.matched, offset);

@@ -4,6 +4,7 @@
 
 #include "gram_bytes.h"
 #include "gram_rule_tables.h"
+#include "gram_utf8.h"
 
 typedef struct {
     uint32_t state, offset;
@@ -14,13 +15,33 @@ typedef struct {
     GramPlace matched; /* The last place that accepted, or else the start. */
 } GramScan;
 
+/* Returns the class of the character at `*at`, which is before `length`, and moves past the bytes that showed it. */
+GRAM_INLINE uint32_t gram_read_class(const GramRuleTables *tables, const uint8_t *source, size_t length, size_t *at) {
+    uint32_t node = tables->leads[source[(*at)++]];
+    while (node >= GRAM_FIRST_BRANCH) {
+        if (*at == length || !gram_is_trail_byte(source[*at]))
+            return GRAM_DEAD_CLASS;
+        size_t branch = node - GRAM_FIRST_BRANCH;
+        node = tables->branches[branch * GRAM_BRANCH_SIZE + source[(*at)++] % GRAM_BRANCH_SIZE];
+    }
+    return node;
+}
+
+/* Takes one character. */
+static inline GramPlace gram_step_rules(const GramRuleTables *tables, const uint8_t *source, size_t length,
+                                        GramPlace place) {
+    size_t at = place.offset;
+    const uint16_t *row = gram_rule_row(tables, gram_read_class(tables, source, length, &at));
+    return (GramPlace){row[place.state], (uint32_t)at};
+}
+
 static inline bool gram_follows_chain(const GramState *state, const uint8_t *at) {
     return (gram_load_word(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
 }
 
-/* Goes on until the automaton dies or the scan reaches `limit`. */
-GRAM_INLINE GramScan gram_scan_rules_to(const GramRuleTables *tables, const uint8_t *source, size_t limit,
-                                        GramScan scan) {
+/* Goes on until the automaton dies or the scan reaches `limit`, which the last character may straddle. */
+GRAM_INLINE GramScan gram_scan_rules_to(const GramRuleTables *tables, const uint8_t *source, size_t length,
+                                        size_t limit, GramScan scan) {
     uint32_t state = scan.now.state;
     size_t at = scan.now.offset;
     while (at < limit) {
@@ -29,7 +50,7 @@ GRAM_INLINE GramScan gram_scan_rules_to(const GramRuleTables *tables, const uint
             state = gram_follows_chain(here, source + at) ? here->chain_target : GRAM_DEAD_STATE;
             at += here->chain_length;
         } else {
-            state = gram_rule_next(tables, state, source[at++]);
+            state = gram_rule_row(tables, gram_read_class(tables, source, length, &at))[state];
         }
         if (state == GRAM_DEAD_STATE)
             break;

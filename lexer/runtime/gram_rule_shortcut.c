@@ -20,7 +20,7 @@ size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capac
     GramPlace start = {tables->modes[lexer->rules.mode].start, lexer->position.offset};
     GramToken *token = tokens, *tokens_end = tokens + capacity;
     while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & contest)) {
-        GramScan scan = gram_scan_rules_to(tables, source, length, (GramScan){start, start});
+        GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
         uint32_t end = scan.matched.offset;
         if (end == start.offset || gram_failed_far(scan))
             break;

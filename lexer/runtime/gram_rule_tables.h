@@ -1,8 +1,11 @@
 /* The rules of a language as tables, and what a lexer remembers about them between matches.
  *
- * All rules share one minimal deterministic automaton over UTF-8 bytes, with a start state for each mode. Its states
- * are numbered in this order: the dead state, the watched states, the other states between two characters, and the
- * states inside a character.
+ * All rules share one minimal deterministic automaton, with a start state for each mode. Its states are numbered in
+ * this order: the dead state, the watched states, the others.
+ *
+ * It steps by *classes* of code points. One decoder, shared by all states, leads from the bytes of a character to its
+ * class. A *node* of the decoder is a class, or GRAM_FIRST_BRANCH plus the number of a branch, which takes a trail
+ * byte.
  */
 #ifndef GRAM_RULE_TABLES_H
 #define GRAM_RULE_TABLES_H
@@ -19,8 +22,11 @@ extern "C" {
 
 enum {
     GRAM_DEAD_STATE = 0,
+    GRAM_DEAD_CLASS = 0, /* Leads to the dead state from everywhere. Ill-formed UTF-8 is in it. */
+    GRAM_FIRST_BRANCH = 0x8000,
+    GRAM_BRANCH_SIZE = 64,
     GRAM_MAIN_MODE = 0,
-    GRAM_RULE_NONE = 0xFFFF, /* No rule, no mode or no run. */
+    GRAM_RULE_NONE = 0xFFFF, /* No rule, mode, run or state. */
     GRAM_MAX_MODE_DEPTH = 255,
     GRAM_MAX_UNTIL = 255,
     GRAM_MAX_FENCE = 255,
@@ -56,12 +62,14 @@ typedef struct {
 /* All zero in a language with no rules. */
 typedef struct {
     uint32_t rule_count, mode_count, state_count, class_count, run_count, text_size;
-    uint32_t kind_count;            /* The kinds that rules add to the built-in ones. */
-    uint32_t watched_count;         /* From states 1 to this, a scan can go any distance and still fail. */
-    uint32_t character_state_count; /* States below this stand between two characters. */
+    uint32_t kind_count;    /* The kinds that rules add to the built-in ones. */
+    uint32_t watched_count; /* From states 1 to this, a scan can go any distance and still fail. */
+    uint32_t branch_count;
 
-    uint8_t byte_classes[256];
-    const uint16_t *next;          /* [class_count][state_count]; see gram_rule_next. */
+    uint16_t leads[256];           /* The node after a character's first byte. For ASCII it is a class. */
+    const uint16_t *branches;      /* [branch_count][GRAM_BRANCH_SIZE]: nodes, by a trail byte's low six bits. */
+    const uint16_t *next;          /* [class_count][state_count] */
+    const uint16_t *wide_targets;  /* [state_count]; see gram_rule_next. */
     const GramState *states;       /* [state_count] */
     const uint8_t *runs;           /* [run_count][256], 1 for each byte of the run. */
     const GramRule *rules;         /* [rule_count] */
@@ -72,9 +80,14 @@ typedef struct {
 } GramRuleTables;
 
 /* A class is a row, so that a step waits on one load alone: the row is known before the state is. */
+static inline const uint16_t *gram_rule_row(const GramRuleTables *tables, uint32_t class_number) {
+    return tables->next + (size_t)class_number * tables->state_count;
+}
+
+/* Where an ASCII byte leads. Any other byte stands for all the characters beyond ASCII, and gives the state that they
+ * all lead to, or GRAM_RULE_NONE if they part ways. */
 static inline uint32_t gram_rule_next(const GramRuleTables *tables, uint32_t state, uint8_t byte) {
-    const uint16_t *row = tables->next + (size_t)tables->byte_classes[byte] * tables->state_count;
-    return row[state];
+    return (byte < 0x80 ? gram_rule_row(tables, tables->leads[byte]) : tables->wide_targets)[state];
 }
 
 /* Watched states from which, at `offset`, the rest of the source is known to give no further match. */

@@ -1,4 +1,5 @@
 /* Rules at run time: `until`, callbacks, modes, and linear time on text that invites backtracking. */
+#include "gram_rule_scan.h"
 #include "gram_rules.h"
 #include "lexing.h"
 
@@ -142,13 +143,13 @@ static uint32_t random_below(uint32_t limit) {
     return (uint32_t)(state >> 33) % limit;
 }
 
-static GramRuleMatch match_byte_by_byte(const GramRuleTables *tables, const char *text) {
+static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char *text) {
     GramRuleMatch best = {0, GRAM_RULE_NONE};
-    uint32_t state = tables->modes[GRAM_MAIN_MODE].start;
-    for (uint32_t i = 0; text[i] != '\0' && state != GRAM_DEAD_STATE; i++) {
-        state = gram_rule_next(tables, state, (uint8_t)text[i]);
-        if (tables->states[state].rule != GRAM_RULE_NONE)
-            best = (GramRuleMatch){i + 1, tables->states[state].rule};
+    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
+    for (size_t length = strlen(text); place.offset < length && place.state != GRAM_DEAD_STATE;) {
+        place = gram_step_rules(tables, (const uint8_t *)text, length, place);
+        if (tables->states[place.state].rule != GRAM_RULE_NONE)
+            best = (GramRuleMatch){place.offset, tables->states[place.state].rule};
     }
     return best;
 }
@@ -161,7 +162,7 @@ static uint32_t compare_matches(const GramRuleTables *tables, const char *text) 
     for (uint32_t offset = 0; offset < length;) {
         accompanied += state.failed.count > 0;
         GramRuleMatch match = gram_rule_match(tables, &state, (const uint8_t *)text, length, offset);
-        GramRuleMatch expected = match_byte_by_byte(tables, text + offset);
+        GramRuleMatch expected = match_step_by_step(tables, text + offset);
         CHECK(match.length == expected.length && match.rule == expected.rule);
         offset += match.length + random_below(4) / 2; /* At times a longer match wins, and at times it asks again. */
         while ((text[offset < length ? offset : length] & 0xC0) == 0x80)
