@@ -10,6 +10,9 @@ from gram.fuzz.grammar import Part
 LINE_ENDS: list[Part] = ["\n", "\n", "\n", "\r\n", "\r"]
 BLANKS: list[Part] = [" ", " ", " ", "\t", "\t", "\f", "\v"]
 
+# Inside a token, these bring what follows them to the end of a block of the vector path, or just past it.
+BLOCK_RUNS: list[Part] = ["x" * length for block in (16, 32, 64, 64, 64, 128) for length in range(block - 5, block + 2)]
+
 ILL_FORMED: list[Part] = [
     bytes.fromhex(spelling)
     for spelling in """

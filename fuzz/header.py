@@ -13,12 +13,12 @@ SIZE: Final = 2
 PLAIN: Final = bytes(SIZE)  # The language as it is, lexed in the default way.
 
 _BATCHES: Final = (DEFAULT_BATCH, 0, 1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 63, 64, 65, 1024)
-_PATHS: Final = (None, "scalar", "portable", None)  # None is the processor's own vector path.
+_PATHS: Final = (None, "scalar", "portable", None, None, "scalar", None, "scalar")  # None is the processor's own.
 _C_PATHS: Final = ("scalar", "portable", "avx2", "neon", None)  # By GramPath.
 _LOGGED_TRIAL: Final = struct.Struct("=III")  # Batch, path and length, before the source (harness/lexing.c).
 
 # By the second byte, the batch size and the path.
-WAYS: Final = tuple((_BATCHES[byte % 16], _PATHS[byte // 16 % 4]) for byte in range(256))
+WAYS: Final = tuple((_BATCHES[byte % 16], _PATHS[byte // 16 % len(_PATHS)]) for byte in range(256))
 
 
 def variant_of(byte: int, count: int) -> int:

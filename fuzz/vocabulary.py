@@ -5,11 +5,11 @@ import string
 from collections.abc import Iterator
 
 from gram.fuzz import edges, grammar
-from gram.fuzz.edges import BLANKS, ILL_FORMED, LINE_ENDS, ODD_CHARACTERS
+from gram.fuzz.edges import BLANKS, BLOCK_RUNS, ILL_FORMED, LINE_ENDS, ODD_CHARACTERS
 from gram.fuzz.grammar import Choice, Part, maybe, some, weighted
 from gram.fuzz.rule_texts import RuleTexts
 from gram.reference import name_scanner, unicode
-from gram.reference.language import Comments, Language, Numbers, Strings
+from gram.reference.language import Comments, Identifiers, Language, Numbers, Strings
 
 _LETTERS: list[Part] = list(string.ascii_letters + "_")
 _DIGITS: list[Part] = list("0001" + string.digits)
@@ -27,7 +27,13 @@ class Vocabulary:
         self.rules = RuleTexts(language)
         # What may stand anywhere, and upsets any token that it stands in.
         self.stray = weighted(
-            (4, ODD_CHARACTERS), (4, ILL_FORMED), (3, LINE_ENDS), (2, BLANKS), (2, _PUNCTUATION), (2, _SPLICE)
+            (4, ODD_CHARACTERS),
+            (4, ILL_FORMED),
+            (4, LINE_ENDS),
+            (2, BLANKS),
+            (2, _PUNCTUATION),
+            (2, _SPLICE),
+            (1, "\\"),
         )
 
     def words(self) -> Iterator[bytes]:
@@ -53,10 +59,10 @@ class Vocabulary:
         token = weighted(
             (8 if language.numbers else 1, self._number(language.numbers or Numbers())),
             (8 if language.strings else 1, self._string(language.strings or Strings(), escape)),
-            (4 if language.identifiers else 1, name),
+            (5 if language.identifiers else 1, name),
             (3, self._keyword()),
             (3, symbols and [symbols, symbols, (symbols, symbols)]),
-            (3, self._comment()),
+            (4, self._comment()),
             (2, self.stray),
             (16, self.rules.tokens(self.stray)),
         )
@@ -69,20 +75,24 @@ class Vocabulary:
         return grammar.serialize([token, piece, gap, lines, filler, self._nests()])
 
     def _name(self) -> Part:
-        options = self.language.identifiers
-        if options and options.unicode == "c11":
+        options = self.language.identifiers or Identifiers()
+        if options.unicode == "c11":
             boundaries = name_scanner.C11_START + name_scanner.C11_CONTINUE
         else:
             boundaries = unicode.property_members("XID_Start") + unicode.property_members("XID_Continue")
         codes = edges.range_edges(boundaries)
-        extra: list[Part] = list(options.extra_start + options.extra_continue if options else "")
-        universal: list[Part] = []
-        if options and options.universal_names:
-            universal = [_unicode_escape(code) for code in (*codes, *edges.ESCAPED_CODES)]
         edge: list[Part] = [chr(code) for code in codes]
-        return some(
-            weighted((4, _LETTERS), (1, _DIGITS), (5, edge), (1, ODD_CHARACTERS), (1, extra), (2, universal)), 3
+        escaped = [*codes, *edges.ESCAPED_CODES] if options.universal_names else []
+        character = weighted(
+            (4, _LETTERS),
+            (1, _DIGITS),
+            (3, edge),
+            (1, ODD_CHARACTERS),
+            (1, list(options.extra_start + options.extra_continue)),
+            (2, [_unicode_escape(code) for code in escaped]),
         )
+        # There are thousands of edges, so they come many at a time too.
+        return weighted((3, some(character, 3)), (1, some((edge, maybe(edge), " "), 6)))
 
     def _keyword(self) -> list[Part]:
         """Keywords, and names that a hash or a comparison may take for them."""
@@ -93,7 +103,8 @@ class Vocabulary:
         for word in self.keywords[:200]:
             other_cases: list[Part] = [word.upper(), word.title(), word.replace("s", "ſ").replace("k", "\u212a")]
             changed: list[Part] = [(word[:at], _LETTERS, word[at + 1 :]) for at in range(len(word))]
-            missed += [other_cases, changed, changed, word[:-1], (word, [_LETTERS, _DIGITS, ODD_CHARACTERS])]
+            split: list[Part] = [(word[:at], self.stray, word[at:]) for at in range(len(word))]
+            missed += [other_cases, changed, changed, split, word[:-1], (word, [_LETTERS, _DIGITS, ODD_CHARACTERS])]
         return [exact, missed]
 
     def _number(self, options: Numbers) -> Part:
@@ -132,8 +143,9 @@ class Vocabulary:
             (3, ("\\", list(options.escapes))),
             (2, ("\\", [_LETTERS, _PUNCTUATION, self.stray, self.stray])),
             (1, ("\\", LINE_ENDS)),
-            (2, ("\\", [some(_DIGITS, 3), "377", "400", "777"])),
-            (2, ("\\x", [some(_HEX_DIGITS), [f"{code:02x}" for code in (*codes, 2**32, 2**32 + 0x41)]])),
+            (3, ("\\", [some(_DIGITS, 3), "377", "400", "777"])),
+            (2, ("\\x", [some(_HEX_DIGITS), [f"{code:02x}" for code in codes]])),
+            (1, ("\\x", maybe(some("0", 6), 4), [f"{value:x}" for value in edges.INTEGERS], maybe(some(_HEX_DIGITS)))),
             (2, [_unicode_escape(code) for code in codes]),
             (1, [f"\\U{code:08X}" for code in codes]),
             (2, (surrogate, maybe(surrogate))),
@@ -147,17 +159,20 @@ class Vocabulary:
         for quote in _quotes(options):
             inner_quote = (maybe("\\"), some(quote[0]))
             body = some(weighted((4, _LETTERS), (9, escape), (3, self.stray), (1, inner_quote), (1, _DIGITS)))
-            forms.append((quote, weighted((7, body), (1, "")), weighted((9, quote), (1, quote[1:]))))
+            closer = weighted((12, quote), (1, quote[1:]))
+            forms.append((quote, maybe(BLOCK_RUNS, 8), weighted((7, body), (1, "")), closer))
         return (prefix, forms)
 
     def _comment(self) -> list[Part]:
-        text = weighted((3, _LETTERS), (1, " "), (4, self.stray))
-        forms: list[Part] = [(opener, maybe(some(text)), LINE_ENDS) for opener in self.comments.line]
+        text, run = weighted((2, _LETTERS), (1, " "), (1, LINE_ENDS), (5, self.stray)), maybe(BLOCK_RUNS, 3)
+        forms: list[Part] = [(opener, run, maybe(some(text)), LINE_ENDS) for opener in self.comments.line]
         for opener, closer in self.comments.block:
             block = Choice()
             inside = weighted((5, text), (1, block), (3, [opener, opener[0], opener[-1], closer[0], closer[-1]]))
-            block.options = [(opener, maybe(some(inside, 3)), weighted((7, closer), (1, closer[:-1])))]
-            forms.append(block)
+            block.options = [
+                (opener, run, weighted((3, some(inside)), (1, "")), weighted((9, closer), (1, closer[:-1])))
+            ]
+            forms += [block, block]
         return forms
 
     def _line(self, indent: Part, token: Part) -> Part:

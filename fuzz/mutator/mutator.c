@@ -54,7 +54,7 @@ static void start_afresh(Draft *draft) {
     draft->length = 0;
     if (roll(draft, 16) == 0)
         insert(draft, 0, (const uint8_t *)"\xEF\xBB\xBF", 3);
-    for (size_t count = 1 + roll(draft, 6); count > 0; count--) {
+    for (size_t count = 1 + roll(draft, 14); count > 0; count--) {
         generate(draft, draft->length, TOKEN);
         if (count > 1)
             generate(draft, draft->length, GAP);
@@ -162,9 +162,9 @@ static const struct {
     void (*apply)(Draft *draft);
     unsigned weight;
 } mutations[] = {
-    {start_afresh, 3000}, {start_lines, 500}, {add_token, 1000},   {add_lines, 200},  {add_piece, 1800},
-    {replace_span, 1000}, {erase_span, 600},  {cut_end, 600},      {keep_slice, 400}, {miss_narrowly, 600},
-    {make_run, 200},      {nest, 200},        {pad_to_block, 500}, {build_stairs, 6}, {go_far, 2},
+    {start_afresh, 7000}, {start_lines, 1200}, {add_token, 1000},   {add_lines, 200},   {add_piece, 1800},
+    {replace_span, 1000}, {erase_span, 600},   {cut_end, 600},      {keep_slice, 400},  {miss_narrowly, 600},
+    {make_run, 200},      {nest, 200},         {pad_to_block, 700}, {build_stairs, 40}, {go_far, 6},
 };
 
 static void apply_any(Draft *draft) {
