@@ -136,11 +136,13 @@ class _TokenWalk:
         textless = field == "start" or any(token[LENGTH] == 0 for token in present)
         lead = self._previous_start() if textless else start
         # Where one side only has a token too many, the one that happens to come next must not split the fault.
-        kinds = (
-            _kind(None if _is_at(self.candidate, self.j + 1, left) else left),
-            _kind(None if _is_at(self.reference, self.i + 1, right) else right),
-        )
-        self._add(f"{field}:{kinds[0]}/{kinds[1]}", field, present, lead=min(lead, start))
+        if _is_extra(self.reference, self.i, right):
+            signature = f"kind:{_kind(left)}/none"
+        elif _is_extra(self.candidate, self.j, left):
+            signature = f"kind:none/{_kind(right)}"
+        else:
+            signature = f"{field}:{_kind(left)}/{_kind(right)}"
+        self._add(signature, field, present, lead=min(lead, start))
         self.disputed.append((start, self._resume_after(start) - 1))
 
     def _previous_start(self) -> int:
@@ -189,8 +191,15 @@ def _diagnostic_signature(left: DiagnosticRecord | None, right: DiagnosticRecord
     return field, field if field in ("line", "column") else f"{field}:{left[NAME]}"
 
 
-def _is_at(tokens: list[TokenRecord], index: int, token: TokenRecord | None) -> bool:
-    return token is not None and index < len(tokens) and tokens[index][:LINE] == token[:LINE]
+def _is_extra(tokens: list[TokenRecord], index: int, other: TokenRecord | None) -> bool:
+    """Whether `other` matches the next token, or lies wholly after this one and is no mere shift of it."""
+    if other is None or index >= len(tokens):
+        return False
+    if index + 1 < len(tokens) and tokens[index + 1][:LINE] == other[:LINE]:
+        return True
+    token = tokens[index]
+    is_alike = token[NAME] == other[NAME] and token[LENGTH] == other[LENGTH]
+    return not is_alike and token[START] + max(1, token[LENGTH]) <= other[START]
 
 
 def _next_index(numbered: list[tuple[int, DiagnosticRecord]]) -> int:

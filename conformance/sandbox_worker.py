@@ -13,6 +13,7 @@ from gram.conformance.trial import Setup
 from gram.reference import language_file
 
 SECONDS_TO_LOAD = 15.0
+SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class PatientDuel(Duel):
@@ -31,15 +32,29 @@ class PatientDuel(Duel):
 def supervise(connection: Connection) -> None:
     # Loads the reference and its Unicode data once, so that a child is quick to replace.
     Duel(Setup(language_file.load("gram"))).run(0, "é".encode())
+    _end_with_parent()
     while True:
         child = os.fork()
         if child == 0:
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
             serve(connection)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         try:
             connection.send(("died", status))
         except ConnectionError:
             return  # The Sandbox is gone, and the child left because of that.
+
+
+def _end_with_parent() -> None:
+    """If the Sandbox is killed, a lexer that hangs must not run on until its time is up."""
+    parent = os.getppid()
+
+    def look(*_: object) -> None:
+        if os.getppid() != parent:
+            os.killpg(0, signal.SIGKILL)
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, SECONDS_BETWEEN_LOOKS, SECONDS_BETWEEN_LOOKS)
 
 
 def serve(connection: Connection) -> NoReturn:

@@ -66,7 +66,7 @@ def test_c_example(page, example, tmp_path, monkeypatch):
     named = re.match(r"// gram export (.*)", example.code)
     language, folder, *options = shlex.split(named[1] if named else "gram lexer")
     assert main(["export", language, folder, "--no-runtime", *options]) == 0
-    includes = [f"-I{path}" for path in (folder, LEXER / "runtime", LEXER / "compiler", ROOT / "conformance")]
+    includes = [f"-I{path}" for path in (folder, LEXER / "runtime", LEXER / "compiler", ROOT / "conformance/adapters")]
     if "int main(" not in example.code:
         fragment = ["-include", "gram_lexer.h", "-Wno-unused", "-Wno-unused-parameter", "-fsyntax-only", "-xc", "-"]
         run("clang", *STRICT, *includes, *fragment, source=example.code.encode())

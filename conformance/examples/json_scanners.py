@@ -29,6 +29,6 @@ def _tokens(text: str, scan: Callable[[str, int], tuple[object, int]]) -> Iterat
         try:
             value, end = scan(text, start)
         except StopIteration:
-            raise ValueError("no value starts here") from None
+            raise ValueError("expected a value") from None
         yield {"kind": type(value).__name__, "start": start, "length": end - start, "literal": str(value)}
         start = end

@@ -60,6 +60,13 @@ gram_py_binary = rule(
     executable = True,
 )
 
+gram_py_main_test = rule(
+    doc = "Runs `python -m MODULE` as a test.",
+    implementation = _binary_impl,
+    attrs = _ATTRS | {"module": attr.string(mandatory = True)},
+    test = True,
+)
+
 _py_test = rule(implementation = _test_impl, attrs = _ATTRS, test = True)
 
 def gram_py_test(name, srcs = None, size = "medium", **kwargs):

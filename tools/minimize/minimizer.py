@@ -10,9 +10,9 @@ from gram.conformance.sandbox import Sandbox
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
 from gram.conformance.visible import decode, encode
 from gram.minimize import table as tables
-from gram.minimize.text import TextShrinker
+from gram.minimize.text import SHORT, TextShrinker
 from gram.reference import language_file
-from gram.reference.language import LanguageError
+from gram.reference.language import Language, LanguageError
 from gram.reference.language_file import Table
 
 DEFAULT_SECONDS = 20.0
@@ -57,10 +57,21 @@ class Minimizer:
         """Like `minimize`, but a difference that cannot be had without an earlier one gives way to that one."""
         trial = self.minimize(trial, signature, seconds, span)
         found = [] if signature.startswith("hang:") else self.differences(trial)
+        if part := self._first_of_two_faults(trial, found):
+            return self.minimize_cause(part, self.differences(part)[0].signature, seconds, (0, 0))
         # A wrong position upsets nothing else, so it explains nothing else.
         if not found or found[0].signature == signature or found[0].field in ("line", "column", "crash", "exception"):
             return trial, signature
         return self.minimize(trial, found[0].signature, seconds), found[0].signature
+
+    def _first_of_two_faults(self, trial: Trial, found: list[Difference]) -> Trial | None:
+        """Two faults that touch make a signature of their own. Cut apart, each half still has one."""
+        if _cuts_differently(found) and len(trial.source) <= SHORT:
+            for cut in range(1, len(trial.source)):
+                halves = trial.with_source(trial.source[:cut]), trial.with_source(trial.source[cut:])
+                if all(_cuts_differently(self.differences(half)) for half in halves):
+                    return halves[0]
+        return None
 
     def differences(self, trial: Trial) -> list[Difference]:
         if self._named[0] is not trial.setup:
@@ -83,6 +94,10 @@ class Minimizer:
         return min(self._sandbox.timeout, 0.05 + 10 * (time.monotonic() - started))
 
 
+def _cuts_differently(found: list[Difference]) -> bool:
+    return bool(found) and found[0].stream == "tokens" and found[0].field in ("kind", "start", "length")
+
+
 class _Search:
     def __init__(self, trial: Trial, signature: str, run: Callable[[Trial], list[Difference]], deadline: float) -> None:
         self.best = trial
@@ -96,6 +111,7 @@ class _Search:
             before = self.best
             self._drop_settings()
             self.shrink_source()
+            self._shrink_on_scalar_path()
             self._shrink_language_texts()
 
     def _adopt(self, trial: Trial) -> bool:
@@ -117,12 +133,21 @@ class _Search:
     def shrink_source(self) -> None:
         language = self.best.setup.language
         keywords = {*language.keywords, *(word for group in language.groups.values() for word in group)}
-        families = list(keywords), language.symbols, [rule.token for rule in language.rule if rule.token]
+        tokens = [rule.token for rule in language.rule if rule.token]
+        families = list(keywords), language.symbols, tokens, _openers(language)
         shrinker = TextShrinker(decode(self.best.source), self._adopt_text, families)
         try:
             shrinker.shrink()
         finally:  # It also tries texts that it does not keep.
             self.best = self.best.with_source(encode(shrinker.text))
+
+    def _shrink_on_scalar_path(self) -> None:
+        """The vector path keeps simple text from a faulty scanner, so the fault seems to need one detour or another."""
+        before = self.best
+        if before.setup.pair.is_own and before.setup.path != "scalar" and self._adopt(before.with_setup(path="scalar")):
+            self.shrink_source()
+            if len(self.best.source) == len(before.source):
+                self.best = before
 
     def _adopt_text(self, text: str) -> bool:
         return self._adopt(self.best.with_source(encode(text)))
@@ -135,7 +160,16 @@ class _Search:
                 break
         tables.without_needless_parts(self.best.setup.options, self._adopt_options)
         if self.best.setup.base.name == CUSTOM:
+            self._keep_one_rule()
             tables.without_needless_parts(language_file.to_table(self.best.setup.base), self._adopt_language)
+
+    def _keep_one_rule(self) -> None:
+        """A rule cannot leave its mode, nor the rule that enters the mode go, one step at a time."""
+        table = language_file.to_table(self.best.setup.base)
+        rules = table.get("rule", [])
+        alone = ({key: rule[key] for key in rule if key not in ("modes", "push", "pop")} for rule in rules)
+        if len(rules) > 1 and any("modes" in rule for rule in rules):
+            any(self._adopt_language(table | {"rule": [rule]}) for rule in alone)
 
     def _shrink_language_texts(self) -> None:
         if self.best.setup.base.name == CUSTOM:
@@ -155,3 +189,15 @@ class _Search:
         except LanguageError:
             return False
         return self._adopt(Trial(setup, self.best.source))
+
+
+def _openers(language: Language) -> list[str]:
+    """The texts that start a match with a body, in which one fault can show behind any of them."""
+    openers = []
+    if comments := language.comments:
+        openers += [*comments.line, *(opener for opener, _ in comments.block)]
+    if strings := language.strings:
+        openers += [*strings.quotes, *(quote * 3 for quote in strings.quotes if strings.triple)]
+    if language.indentation and language.indentation.continuation:
+        openers.append(language.indentation.continuation)
+    return openers

@@ -44,6 +44,7 @@ class TextShrinker:
 
     def _passes(self) -> Iterator[Iterable[str]]:
         yield (self.text.replace(character, "") for character in dict.fromkeys(self.text))
+        yield self._with_less_nesting()
         if len(self.text) <= SHORT:
             yield self._with_a_slice_replaced([""])
             yield self._without_two_characters()
@@ -78,6 +79,12 @@ class TextShrinker:
         slices = sorted(itertools.combinations(range(len(self.text) + 1), 2), key=lambda ends: ends[0] - ends[1])
         for (start, end), new in itertools.product(slices, replacements):
             yield self.text[:start] + new + self.text[end:]
+
+    def _with_less_nesting(self) -> Iterator[str]:
+        """No chunk of `(((())))` can go unless it lies evenly around the middle."""
+        for power in reversed(range(len(self.text).bit_length())):
+            for opener, closer in ("()", "[]", "{}"):
+                yield self.text.replace(opener * (1 << power) + closer * (1 << power), "", 1)
 
     def _without_two_characters(self) -> Iterator[str]:
         for first, second in itertools.combinations(range(len(self.text)), 2):

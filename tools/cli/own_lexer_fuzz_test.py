@@ -1,0 +1,93 @@
+"""Campaigns on a user's pair: guidance, the life of a finding, the worked examples and the tutorial."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gram import locations
+from gram.testdata.own_project import EXAMPLES, GRAM, HERE, Project
+
+MANUAL = (locations.IMPORT_ROOT / "docs" / "your-own-lexer.md").read_text("utf-8")
+PATIENCE = 120
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def fuzz_until(project, line, wanted):
+    """Stops the campaign once it has filed what is wanted."""
+    with project.start(f"{line} --time {PATIENCE} --jobs 1 --seed 1") as gram:
+        printed = ""
+        while wanted not in printed and (more := gram.stdout.readline()):
+            printed += more
+        gram.send_signal(signal.SIGINT)
+        printed += gram.stdout.read()
+    assert wanted in printed
+    assert gram.returncode == 1, printed
+    return printed
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+@pytest.mark.parametrize("candidate", ["py:chained", "lib:words.so"])
+def test_coverage_leads_through_a_chain_of_comparisons(project, engine, candidate):
+    project.build("words.so", HERE / "own_lexers.c")
+    printed = fuzz_until(project, f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`")
+    assert "no coverage" not in printed
+
+
+def test_a_finding_is_replayed_and_settled_with_no_more_options(project):
+    fuzz_until(project, "fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`")
+    (case,) = (it for it in project.folder.glob("gram-corpus/json/open/*.in") if it.read_bytes() == b"xyzzy-plugh")
+    assert case.with_suffix(".reference.jsonl").read_text() == '{"kind": "WORD", "start": 0, "length": 11}\n'
+    assert case.stem in project.gram("triage")
+    assert case.stem not in project.gram("triage list --candidate py:words")
+    project.gram(f"triage accept {case.stem} --side reference --name magic")
+    project.gram("conform json/magic --corpus gram-corpus", status=1)
+    project.gram("conform json/magic --corpus gram-corpus --candidate py:words")
+    (project.folder / "own_lexers.py").write_text((HERE / "own_lexers.py").read_text().replace("xyzzy", "fixed now"))
+    project.gram("conform --corpus gram-corpus")
+
+
+def test_a_library_without_coverage_is_told_the_flags(project):
+    project.build("words.so", HERE / "own_lexers.c", "-fno-sanitize=all")
+    printed = project.gram("fuzz json --time 1 --engine libfuzzer --reference lib:words.so --candidate lib:words.so")
+    assert f"build it with: clang {project.gram('cflags').strip()}" in printed
+
+
+def example_line(language):
+    """The example's own command, from the manual."""
+    line = re.search(rf"^gram (fuzz {language} --seeds seeds/.*?[^\\])$", MANUAL, re.MULTILINE | re.DOTALL)[1]
+    return line.replace("\\\n", "").replace("--time 120", "")
+
+
+@pytest.mark.parametrize(("language", "wanted"), [("python", "`0a`"), ("json", "`1٠`"), ("c", "`.0`")])
+def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, language, wanted):
+    if language != "c" and sys.version_info[:2] != (3, 11):
+        pytest.skip("the example is about Python 3.11")
+    shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
+    if language == "c":
+        if not Path("/usr/include/stb/stb_c_lexer.h").exists():
+            pytest.skip("libstb-dev is not installed")
+        project.build("stb.so", "stb_adapter.c")
+    line = example_line(language)
+    project.gram(line.replace("fuzz", "compare", 1).replace("--seeds", ""))
+    fuzz_until(project, line, wanted)
+
+
+def test_the_tutorial(project):
+    tutorial = MANUAL.partition("\n## Adapters")[0]
+    for name, code in re.findall(r"^```py\n# (\w+\.py)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL):
+        (project.folder / name).write_text(code, "utf-8")
+    line = re.search(r"^gram (fuzz .*?) --time \d+(.*)$", tutorial, re.MULTILINE)
+    shown = re.findall(r"^open +(\S+) ", tutorial, re.MULTILINE)
+    fuzz_until(project, line[1] + line[2], shown[0])
+    assert "differs" in project.gram(re.search(r"^gram (triage show \w+)", tutorial, re.MULTILINE)[1])

@@ -1,0 +1,175 @@
+"""The adapters and the options of a pair, through the commands that need no engine."""
+
+import json
+import shutil
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from gram import locations
+from gram.campaign.processes import descendants
+from gram.conformance.corpus import Case, Corpus
+from gram.conformance.trial import Pair, Setup, Trial
+from gram.reference import language_file
+from gram.testdata.own_project import EXAMPLES, HERE, Project
+
+COMMAND = f"cmd:{sys.executable} -S own_lexers.py"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("candidate", "why"),
+    [
+        ("rust", "is none of c, reference, python:"),
+        ("python:nowhere:lex", "there is no module 'nowhere'"),
+        ("python:broken:lex", "raised ZeroDivisionError at"),
+        ("py:nothing", "has no function 'nothing'"),
+        ("py:no_length", "length is required"),
+        ("py:no_tokens", "it returned NoneType"),
+        ("lib:missing.so", "No such file"),
+        ("cmd:./missing", "not found"),
+        ("cmd:echo hello", "line 1 is not JSON"),
+    ],
+)
+def test_a_broken_adapter_says_which_and_why(project, candidate, why):
+    (project.folder / "broken.py").write_text("1 / 0")
+    printed = project.compare(f"--reference py:words --candidate '{candidate}'", b"a", status=2)
+    assert f"the candidate {candidate.replace('py:', 'python:own_lexers:')} " in printed
+    assert why in printed
+
+
+def test_a_fault_on_one_input_is_a_finding_and_the_run_goes_on(project):
+    sources = b"exit", b"abort", b"index", b"endless", b"reject", b"fine"
+    printed = project.compare("--reference py:frugal --candidate py:faulty", *sources, status=1)
+    for finding in ("(SystemExit)", "candidate crashes", "(IndexError)", "hangs (endless-output)", "(ValueError)"):
+        assert finding in printed
+    assert "differ on 5 of 6 files" in printed
+
+
+def test_tokens_that_turn_malformed_later_stop_the_run(project):
+    printed = project.compare("--reference py:words --candidate py:faulty", b"malformed", status=2)
+    assert "malformed tokens for b'malformed': token 1: start must be an integer" in printed
+
+
+def test_a_field_of_one_side_must_be_named(project):
+    pair = "--reference py:full --candidate py:words"
+    assert "add: --ignore line,literal,text" in project.compare(pair, b"a", status=2)
+    printed = project.compare(f"{pair} --ignore line,text --ignore literal", b"a")
+    assert "Comparing kind, start, length, diagnostics, severity." in printed
+    assert "start is required" in project.compare(f"{pair} --ignore start", b"a", status=2)
+    assert "no field 'lien'" in project.compare(f"{pair} --ignore lien", b"a", status=2)
+
+
+def test_a_field_that_goes_missing_later_is_a_divergence(project):
+    sources = b"kind", b"line", b"literal", b"text_hex", b"nothing"
+    printed = project.compare("--reference py:full --candidate py:forgetful", *sources, status=1)
+    assert all(f"{field} differs" in printed for field in ("kind", "line", "literal", "text"))
+    assert "differ on 4 of 5 files" in printed
+    assert "text differs" in project.compare("--reference py:full --candidate py:misspelling", b"fault", status=1)
+
+
+def test_kinds_are_mapped_and_dropped(project):
+    pair = "--reference py:words --candidate py:decorated"
+    assert "gives colour, which the JSON form lacks" in project.compare(pair, b"a", status=2)
+    pair += " --ignore colour --ignore-kind BEGIN"
+    assert "reference WORD, candidate NAME" in project.compare(pair, b"a", status=1)
+    assert "Only one side gives EOF" in project.compare(f"{pair} --map-kind NAME=WORD", b"a")
+
+
+def test_code_points_become_bytes(project):
+    pair, source = "--reference py:words --candidate py:counting_characters", "é 😀 a".encode()
+    project.compare(pair, source, status=1)
+    assert "source-1 is not valid UTF-8" in project.compare(f"{pair} --code-points candidate", source, b"\xff")
+
+
+def test_both_may_reject_but_not_one_and_not_by_a_fault(project):
+    sources = b"reject", b"rejected", b"index"
+    printed = project.compare("--reference py:strict --candidate py:faulty --both-reject", *sources, status=1)
+    assert "source-0" not in printed
+    assert "source-1: candidate rejects the source (unexpected-word)" in printed
+    assert "(IndexError)" in printed
+
+
+def test_a_command_may_exit_0_or_1(project):
+    project.compare(f"--reference py:words --candidate 'cmd:sleep 60 & {COMMAND[4:]} words; exit 1'", b"a b")
+    printed = project.compare(f"--reference py:words --candidate '{COMMAND} faulty'", b"abort", b"endless", status=1)
+    assert "candidate crashes" in printed
+    assert "endless-output" in printed
+
+
+def test_a_command_that_hangs_does_not_outlive_a_kill(project):
+    (project.folder / "source").write_text("hang")
+    (project.folder / "lexer.sh").write_text(
+        """if grep -q hang; then sleep 600 & touch hanging; wait; fi; echo '{"start": 0, "length": 1}'"""
+    )
+    with project.start("compare json source --reference 'cmd:sh lexer.sh' --candidate 'cmd:sh lexer.sh'") as gram:
+        wait_for((project.folder / "hanging").exists)
+        family = list(descendants(gram.pid))
+        gram.kill()
+    wait_for(lambda: not any(map(is_alive, family)))
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def test_a_library_runs_under_the_sanitizers(project):
+    project.build("words.so", HERE / "own_lexers.c", "-DREADS_PAST_THE_END")
+    printed = project.compare("--reference py:words --candidate lib:words.so", b"a bc", b"/abc", status=1)
+    assert "source-1: candidate crashes (heap-buffer-overflow)" in printed
+    assert "differ on 1 of 2 files" in printed
+
+
+def test_an_export_behind_the_entry_point_passes_the_corpus(project):
+    project.gram("export json lexer")
+    sources = [EXAMPLES / "exported_adapter.c", *project.folder.glob("lexer/*.c")]
+    project.build("json.so", "-O0", "-fno-sanitize=all", "-Ilexer", *sources)
+    conform = f"--corpus {locations.shipped_corpus()} --candidate lib:json.so"
+    assert "flags, value, literal, text, diagnostics" in project.gram(f"conform json {conform}")
+    project.gram(f"conform c {conform}", status=1)
+
+
+def file_case(project, pair):
+    corpus = Corpus(project.folder / "theirs")
+    trial = Trial(Setup(language_file.load("json"), pair=pair), b"a")
+    with corpus.editing():
+        corpus.add_divergence(Case("case", trial, "open", "divergence", "kind:A/B"), (([], []), ([], [])), trial)
+
+
+def test_a_corpus_from_elsewhere_runs_nothing(project):
+    file_case(project, Pair(candidate="cmd:touch ran", fields=("start", "length")))
+    for line in ("conform --corpus theirs", "triage --corpus theirs", "minimize json theirs/json/open/case.in"):
+        assert "cmd:touch ran, which you have not named" in project.gram(line, status=2)
+    assert not (project.folder / "ran").exists()
+
+
+def test_a_lexer_is_trusted_only_in_the_folder_where_it_was_named(project):
+    file_case(project, Pair(candidate="python:own_lexers:words", fields=("start", "length")))
+    project.gram("conform --corpus theirs --candidate py:words", status=1)
+    assert "OPEN json/case" in project.gram("conform --corpus theirs", status=1)
+    project.folder = shutil.copytree(project.folder, project.folder.with_name("elsewhere"))
+    assert "you have not named" in project.gram("conform --corpus theirs", status=2)
+
+
+def test_a_pair_survives_its_table():
+    pair = Pair("c", "cmd:x", ("start", "length"), (("A", "B"),), ("EOF",), True, ("candidate",), True)
+    assert Pair.from_table(json.loads(json.dumps(pair.to_table()))) == pair
+    for table in ({"fields": ["colour"]}, {"fields": "kind"}, {"candidate": 1}, {"map_kinds": {"A": 1}}, {"x": 1}):
+        with pytest.raises(ValueError, match=r"pair\."):
+            Pair.from_table(table)
