@@ -1,5 +1,6 @@
 """What an export writes, keeps, refuses and checks."""
 
+import errno
 import hashlib
 import json
 import re
@@ -142,7 +143,7 @@ def test_a_failed_write_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
 
     def fill_the_disk(path, data):
         if len(written) == 3:
-            raise OSError("no space left")
+            raise OSError(errno.ENOSPC, "no space left")
         written.append(write(path, data))
 
     monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
