@@ -38,7 +38,8 @@ class Track:
         self._folder = folder
         job = Job.create(folder / "job", "differential", self._setup)
         self._seeds, self._max_length = job.seeds(), job.max_length()
-        sources = (case.trial.source for case in Corpus(locations.shipped_corpus()).accepted(language))
+        cases = Corpus(locations.shipped_corpus()).accepted(language)
+        sources = (case.trial.source for case in cases if case.origin == "written")
         inputs = [job.encode(source) for source in sources if len(source) <= LONGEST_FIXED_INPUT]
         self._fixed = Pool(folder / "fixed").folder
         for number, data in zip(range(FIXED_INPUTS), itertools.cycle(inputs)):

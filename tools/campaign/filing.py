@@ -1,5 +1,6 @@
 """Takes a finding to the corpus: minimizes it, confirms it in a fresh process, and files it if its shape is new."""
 
+import re
 from collections.abc import Hashable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Self
 
 from gram.conformance.compare import signatures
 from gram.conformance.corpus import Case, Corpus
-from gram.conformance.lexers import Outcome
+from gram.conformance.lexers import Failure, Outcome
 from gram.conformance.sandbox import open_sandbox
 from gram.conformance.trial import Pair, Trial
 from gram.fuzz.findings import Finding
@@ -16,6 +17,10 @@ from gram.minimize.shape import shape_of
 
 UNCONFIRMED_SIGNATURE = "failure"  # Of a crash or a hang that only the engine saw.
 MOST_UNCONFIRMED = 3  # To a signature. They cannot be minimized, so no two would ever have one shape.
+SITE_FRAMES = 12  # The first five of any failed assertion are the same.
+
+# UBSan names a place in the source. ASan gives only frames, each an offset into a program.
+_SITE = re.compile(r"(?m)^(\S+): runtime error|^ *#\d+ \S+ +\((.+?\+0x\w+)\)")
 
 
 @dataclass
@@ -35,6 +40,7 @@ class Clerk:
         self._pair = pair
         self._timeout = timeout
         self._by_shape: dict[Hashable, Entry] = {}
+        self._by_site: dict[Hashable, Entry] = {}
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:
@@ -54,6 +60,8 @@ class Clerk:
         if not found:
             return self._file_unconfirmed(finding.trial, finding)
         signature = finding.signature if finding.signature in found else found[0]
+        if entry := self._by_site.get(self._crash_site(finding.trial, signature)):
+            return entry
         trial, signature = self._minimizer.minimize_cause(
             finding.trial, signature, seconds, (finding.start, finding.end)
         )
@@ -72,6 +80,13 @@ class Clerk:
 
     def _signatures(self, trial: Trial) -> list[str]:
         return [difference.signature for difference in self._minimizer.differences(trial)]
+
+    def _crash_site(self, trial: Trial, signature: str) -> Hashable:
+        """Crashes that a sanitizer reports at one place are one fault, and each costs seconds to minimize."""
+        for outcome in self._sandbox.run(trial) if signature.startswith("crash:") else ():
+            if isinstance(outcome, Failure) and (site := _SITE.findall(outcome.detail)):
+                return signature, tuple(site[:1] if site[0][0] else site[:SITE_FRAMES])
+        return None
 
     def _run_fresh(self, trial: Trial) -> tuple[Outcome, Outcome]:
         with open_sandbox(self._pair, self._timeout) as sandbox:
@@ -110,4 +125,6 @@ class Clerk:
         # A case that no longer diverges must not stand in for one that does.
         if not entry.is_fixed and entry.case.status != "unconfirmed":
             self._by_shape.setdefault(shape_of(entry.case.trial, entry.case.signature), entry)
+            if site := self._crash_site(entry.case.trial, entry.case.signature):
+                self._by_site.setdefault(site, entry)
         return entry

@@ -105,4 +105,6 @@ def _require_planted(finds: list[Trial], fault: Fault) -> None:
     for trial in finds:
         duel = Duel(trial.setup)
         if differences(duel.run(0, trial.source), duel.run(1, trial.source)):
-            raise GramError(f"looking for {fault.name} met a real divergence: {trial.setup.to_table()} {trial.source!r}")
+            raise GramError(
+                f"looking for {fault.name} met a real divergence: {trial.setup.to_table()} {trial.source!r}"
+            )
