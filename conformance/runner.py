@@ -14,6 +14,7 @@ from gram.conformance.lexers import OWN_LEXERS, CLexer, Duel, Failure, Outcome, 
 from gram.conformance.pool import Pool
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, SIDES, Pair, Trial
 from gram.conformance.visible import visible
+from gram.reference.lexer import Lexer as ReferenceLexer
 
 # One token at a time; batches that end in the middle of things, with and without room for a vector run; a roomy one.
 BATCHES = (0, 3, 17, DEFAULT_BATCH)
@@ -96,6 +97,8 @@ class Runner:
         outcomes = sandbox.run(trial)
         if len(sides) == 2 and signatures(*outcomes):
             return Result(case, "failed", alignment=align(trial.source, outcomes))
+        if len(sides) == 2 and not sandbox.holds(trial, declare_alike):
+            return Result(case, "failed", "the lexers do not agree on its language's keywords or groups")
         return Result(case, "failed", "it failed once and then passed, so a lexer depends on what ran before it")
 
     def _check_divergence(self, case: Case) -> Result:
@@ -129,11 +132,21 @@ def ways() -> list[tuple[int, str]]:
     return [(batch, path) for path in _native.paths() for batch in BATCHES]
 
 
+def declare_alike(duel: Duel, _source: bytes = b"") -> bool:
+    """Whether both sides find the same dead rules (12.12) and, if they are Gram's, keywords (4.1) and groups (4.5)."""
+    reference, candidate = duel.lexer(0), duel.lexer(1)
+    if isinstance(reference, ReferenceLexer) and isinstance(candidate, CLexer):
+        tables = candidate.tables
+        if (reference.keywords, reference.groups) != (tables.keywords, tables.groups):
+            return False
+    return not duel.dead_rule_dispute()
+
+
 def all_give(expected: Outcome, sides: tuple[int, ...], duel: Duel, source: bytes) -> bool:
     """Runs in the sandbox, where the C lexer's tables are compiled once for all its ways."""
-    if any(not same(duel.run(side, source), expected) for side in sides) or (
-        len(sides) == 2 and duel.dead_rule_dispute()
-    ):
+    if any(not same(duel.run(side, source), expected) for side in sides):
+        return False
+    if len(sides) == 2 and not declare_alike(duel):
         return False
     tables = [lexer.tables for lexer in map(duel.lexer, sides) if isinstance(lexer, CLexer)]
     try:

@@ -47,7 +47,7 @@ static void divide(BigFloat *big, uint32_t divisor) {
         rest %= divisor;
     }
     big->inexact |= rest != 0;
-    if (big->count > 0 && big->limbs[big->count - 1] == 0)
+    if (big->limbs[big->count - 1] == 0)
         big->count--;
 }
 
@@ -75,7 +75,7 @@ static void scale_by_power_of_ten(BigFloat *big, int power) {
 }
 
 static bool bit_at(const BigFloat *big, int64_t index) {
-    return index >= 0 && index / 32 < big->count && (big->limbs[index / 32] >> index % 32 & 1);
+    return index >= 0 && (big->limbs[index / 32] >> index % 32 & 1);
 }
 
 static bool any_bit_below(const BigFloat *big, int64_t index) {

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from gram.conformance import json_form
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Duel, Failure, Outcome
-from gram.conformance.runner import all_give
+from gram.conformance.runner import all_give, declare_alike
 from gram.conformance.trial import Setup, Trial
 from gram.measure import probes
 from gram.measure.workshop import REFERENCE, Workshop
@@ -85,7 +85,7 @@ class _Meter:
         if any(isinstance(it, Failure) and it.kind == "too-large" for it in map(duel.lexer, (1, 0))):
             return Measure(frozenset(), 0, 0)  # The lexers are not compared on it (12.13).
         outcome = duel.run(0, trial.source)
-        agreed = all_give(outcome, (1,), duel, trial.source) and not duel.dead_rule_dispute()
+        agreed = all_give(outcome, (1,), duel, trial.source) and declare_alike(duel)
         features, work = self._take()
         features |= self._of_setup[0] | _output_features(trial.setup.folder, outcome)
         size = len(trial.source) + len(json_form.dumps(outcome, trial.source))

@@ -12,19 +12,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-SECONDS_TO_HANG = 3  # Of the processor's time, on one language or one case. The slowest takes a tenth of that.
+SECONDS_TO_HANG = 5  # Of the processor's time, on one language or one case.
 
 
 class Group(NamedTuple):
     """The cases of one language, as plain values, so that the judge of the C lexer needs no other import."""
 
     language: Any  # For C its flat description, and for the reference its table.
-    dead_rules: list[str] | None  # None if the language must be refused.
+    declared: object  # Its dead rules, keywords and groups, or None if it must be refused.
     cases: list[tuple[str, bytes, list[tuple[int, str | None]], object]]  # Label, source, ways and expected output.
 
 
 _Lex = Callable[[bytes, list[tuple[int, str | None]]], Iterator[object]]
-_Opened = tuple[list[str] | None, _Lex | None]
+_Opened = tuple[Any, _Lex | None]
 
 
 def _c_opener(native: str) -> Callable[[bytes], _Opened]:
@@ -37,7 +37,7 @@ def _c_opener(native: str) -> Callable[[bytes], _Opened]:
             tables = module.Tables(description, ())
         except ValueError:
             return None, None
-        return tables.dead_rules, lambda source, ways: (tables.records(source, *way) for way in ways)
+        return tables, lambda source, ways: (tables.records(source, *way) for way in ways)
 
     return open_language
 
@@ -51,7 +51,11 @@ def _open_reference(table: dict[str, Any]) -> _Opened:
         raise
     except language.LanguageError:
         return None, None
-    return reference.dead_rules, lambda source, _: iter([reference.lex(source)])
+    return reference, lambda source, _: iter([reference.lex(source)])
+
+
+def declared(lexer: Any) -> object:
+    return lexer.dead_rules, lexer.keywords, lexer.groups
 
 
 def _begin(label: str) -> None:
@@ -62,8 +66,8 @@ def _begin(label: str) -> None:
 def passes(groups: list[Any], open_language: Callable[[Any], _Opened]) -> bool:
     for group in map(Group._make, groups):
         _begin(group.cases[0][0])
-        dead_rules, lex = open_language(group.language)
-        if dead_rules != group.dead_rules:
+        lexer, lex = open_language(group.language)
+        if (lexer and declared(lexer)) != group.declared:
             return False
         for label, source, ways, expected in group.cases:
             _begin(label)

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
                 break
             verdict: str = court.verdict(mutant)
             why = argued.get((mutant.file, " ".join(mutant.old.split()), mutant.new.strip()))
-            if verdict == "broken":
+            if verdict == "void":
                 continue
             verdict = "equivalent" if why and verdict == "survived" else verdict
             counts[verdict] += 1

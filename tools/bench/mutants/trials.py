@@ -21,7 +21,7 @@ from gram.measure.workshop import Workshop
 from gram.reference import language_file
 from gram.reference.language import LanguageError
 
-Verdict = Literal["killed", "survived", "same code", "broken"]
+Verdict = Literal["killed", "survived", "same code", "void"]  # A void one does not compile, or is not compiled.
 
 _SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 # What one of these warns of is no program, and any case would show it.
@@ -49,7 +49,7 @@ class Court:
             try:
                 compile(source, mutant.file, "exec")
             except SyntaxError:
-                return "broken"
+                return "void"
             return "survived" if self._first_failure(is_c=False) is None else "killed"
 
     def _of_c(self, mutant: Mutant) -> Verdict:
@@ -62,7 +62,9 @@ class Court:
                     workshop.compile(units, _FLAGS)
                     workshop.link(_FLAGS)
                 except GramError:
-                    return "broken"
+                    return "void"
+                if all(path.read_bytes() == data for path, data in objects.items()):
+                    return "void"  # Such as the code for another processor.
                 if self._first_failure(is_c=True) is not None:
                     return "killed"
                 changed = self._release_code(units)
@@ -118,9 +120,9 @@ def _groups(corpus: Corpus) -> tuple[list[Group], list[Group]]:
         table = language_file.to_table(setup.language)
         key = repr(table).encode()
         lexer = None if isinstance(expected, Failure) else CLexer(setup)
-        dead_rules, path = (lexer.dead_rules, lexer.path) if lexer else (None, None)
+        declared, path = (judge.declared(lexer.tables), lexer.path) if lexer else (None, None)
         entry = case.label, case.trial.source, [(setup.batch, path), *ways()], expected if lexer else None
-        for_reference.setdefault(key, Group(table, dead_rules, [])).cases.append(entry)
+        for_reference.setdefault(key, Group(table, declared, [])).cases.append(entry)
         with suppress(LanguageError):  # Then it is refused before any C runs.
-            for_c.setdefault(key, Group(describe(setup.language), dead_rules, [])).cases.append(entry)
+            for_c.setdefault(key, Group(describe(setup.language), declared, [])).cases.append(entry)
     return list(for_c.values()), list(for_reference.values())

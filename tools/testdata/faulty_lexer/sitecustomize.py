@@ -2,6 +2,7 @@
 
 bug...     is a byte short                 odd...     has the value 1
 single...  has the value 1, at batch 0     boom       aborts the process
+lost       as a group, is missing
 """
 
 import os
@@ -17,6 +18,7 @@ compile_language = c_lexer.compile_language
 class FaultyTables:
     def __init__(self, language: Language) -> None:
         self.tables = compile_language(language)
+        self.groups = {name: ids for name, ids in self.tables.groups.items() if name != "lost"}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.tables, name)
