@@ -52,6 +52,7 @@ class SourceInputs:
             "header": header.tables(1 + len(others)),
             "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
         }
+        files |= {} if self._setup.pair.is_own else {"guesses": b""}
         return files | ({"guided": b"", "grammar": vocabulary.grammar()} if guided else {})
 
     def trial(self, data: bytes) -> Trial:

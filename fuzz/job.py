@@ -112,7 +112,8 @@ class Job:
         return {
             # Once libFuzzer sees a custom mutator it keeps inputs short only if it is told to. Gram's does so itself.
             "len_control": 0 if self._has_mutator else 100,
-            "entropic": 0,  # With thousands of features to an input, that schedule takes most of the time.
+            # With the thousands of features to an input that Gram's lexers have, that schedule takes most of the time.
+            "entropic": int(not self.setup.pair.is_own),
             "print_funcs": 0,  # Naming each new function takes a symbolizer.
             "detect_leaks": 0,  # harness/leaks.c does that, where there is no Python.
         }

@@ -33,7 +33,7 @@ class Function:
                 given = self._function(source)
                 if is_stream := hasattr(given, "__iter__") and type(given) not in (dict, str, bytes):
                     for item in islice(given, limit):  # A generator may yield one dict again and again.
-                        items.append(item.copy() if type(item) is dict else item)  # noqa: PERF401 - this is not traced.
+                        items.append(item.copy() if type(item) is dict else item)
             finally:
                 self.set_tracing(False)
         except BaseException as error:

@@ -36,7 +36,9 @@ class AdaptedSide:
             pair, counts_code_points=SIDES[side] in pair.code_points, gives_text=not impl.startswith("lib:")
         )
         if not impl.startswith(SCHEMES):
-            raise GramError(f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND")
+            raise GramError(
+                f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND"
+            )
         folder = trust.folder_of(impl)
         self._in_folder = chdir(folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
         try:

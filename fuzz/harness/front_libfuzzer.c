@@ -14,6 +14,7 @@ typedef struct {
 } Sweep;
 
 static Mutator mutator;
+static Guesses guesses;
 static Sweep *sweep;
 static size_t sweep_size;
 
@@ -35,6 +36,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argv;
     feedback_start();
     mutator = (Mutator){.grammar = job_file("grammar").bytes, .engine_mutate = LLVMFuzzerMutate};
+    mutator.guesses = job_file("guesses").bytes ? &guesses : NULL;
     sweep = job_shared_file("sweep", &sweep_size);
     return 0;
 }
@@ -57,6 +59,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
                                  uint8_t *child, size_t capacity, unsigned seed) {
     mutator.random = seed;
+    if (mutator.guesses)
+        guesses_notice(&guesses, other, other_size);
     if (!mutator.grammar || is_sweeping() || size > capacity || !wants_crossover(&mutator))
         return 0;
     return cross_over(&mutator, memcpy(child, data, size), size, capacity, other, other_size);

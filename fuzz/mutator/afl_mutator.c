@@ -6,10 +6,12 @@
 #include "mutator.h"
 
 static Mutator mutator;
+static Guesses guesses;
 
 void *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
     mutator = (Mutator){.grammar = job_file("grammar").bytes, .random = seed};
+    mutator.guesses = job_file("guesses").bytes ? &guesses : NULL;
     if (!mutator.grammar)
         job_stop("the job has no grammar for the mutator");
     return &mutator;
@@ -21,6 +23,10 @@ size_t afl_custom_fuzz(void *state, uint8_t *data, size_t size, uint8_t **child,
     capacity = capacity < sizeof buffer ? capacity : sizeof buffer;
     size = size < capacity ? size : capacity;
     *child = memcpy(buffer, data, size);
+    if (mutator.guesses) {
+        guesses_notice(&guesses, other, other ? other_size : 0);
+        guesses_notice(&guesses, data, size);
+    }
     if (other && wants_crossover(state))
         return cross_over(state, buffer, size, capacity, other, other_size);
     return mutate(state, buffer, size, capacity);

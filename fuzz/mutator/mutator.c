@@ -10,7 +10,6 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum {
-    HEADER_SIZE = 2,
     USUAL_LENGTH = 160, /* Time goes with length, so a source that is longer is mostly cut back. */
     BLOCK_SIZE = 64,
     FAR = 64 * 1024
@@ -190,10 +189,13 @@ static Draft open_draft(Mutator *mutator, uint8_t *data, size_t size, size_t cap
 size_t mutate(Mutator *mutator, uint8_t *data, size_t size, size_t capacity) {
     if (capacity < HEADER_SIZE)
         return size;
+    size_t guess = mutator->guesses && below(mutator, 3) == 0 ? guesses_next(mutator->guesses, data, capacity) : 0;
+    if (guess)
+        return guess;
     Draft draft = open_draft(mutator, data, size, capacity);
     if (below(mutator, 4) == 0)
         data[below(mutator, HEADER_SIZE)] = (uint8_t)below(mutator, 256);
-    if (mutator->engine_mutate && draft.capacity > 0 && below(mutator, 8) == 0) {
+    if (mutator->engine_mutate && draft.capacity > 0 && below(mutator, mutator->guesses ? 4 : 8) == 0) {
         size_t room = draft.length + BLOCK_SIZE; /* Or the engine would fill all of the capacity. */
         draft.length = mutator->engine_mutate(draft.bytes, draft.length, room < draft.capacity ? room : draft.capacity);
     } else {

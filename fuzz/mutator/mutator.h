@@ -6,9 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "guesses.h"
+
+enum { HEADER_SIZE = 2 };
+
 typedef struct {
     const uint32_t *grammar; /* As fuzz/grammar.py writes it. */
     uint64_t random;
+    Guesses *guesses; /* Only for a user's lexers. */
     /* The engine's own mutations, if it lends them. AFL++ runs its own in a stage apart. */
     size_t (*engine_mutate)(uint8_t *data, size_t size, size_t capacity);
 } Mutator;

@@ -62,6 +62,8 @@ class Outputs:
 _LEXER = ("lexer/runtime", "lexer/compiler")
 NATIVE = Outputs("the C lexer", "//lexer/python:native", (*_LEXER, "lexer/python"))
 SANITIZED_PYTHON = Outputs(
-    "the C lexer with sanitizers", "//conformance:sanitized_python", (*NATIVE.sources, "conformance/sanitized_python.c", "conformance/BUILD.bazel")
+    "the C lexer with sanitizers",
+    "//conformance:sanitized_python",
+    (*NATIVE.sources, "conformance/sanitized_python.c", "conformance/BUILD.bazel"),
 )
 HARNESSES = Outputs("the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "reference", "conformance", "fuzz"))

@@ -1,21 +1,18 @@
 """Campaigns on a user's pair: guidance, the life of a finding, the worked examples and the tutorial."""
 
-import os
 import re
-import shlex
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from gram import locations
-from gram.testdata.own_project import EXAMPLES, GRAM, HERE, Project
+from gram.testdata.own_project import EXAMPLES, HERE, Project
 
 MANUAL = (locations.IMPORT_ROOT / "docs" / "your-own-lexer.md").read_text("utf-8")
-PATIENCE = 120
+PATIENCE = 90
 
 
 @pytest.fixture
@@ -40,12 +37,16 @@ def fuzz_until(project, line, wanted):
 @pytest.mark.parametrize("candidate", ["py:chained", "lib:words.so"])
 def test_coverage_leads_through_a_chain_of_comparisons(project, engine, candidate):
     project.build("words.so", HERE / "own_lexers.c")
-    printed = fuzz_until(project, f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`")
+    printed = fuzz_until(
+        project, f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`"
+    )
     assert "no coverage" not in printed
 
 
 def test_a_finding_is_replayed_and_settled_with_no_more_options(project):
-    fuzz_until(project, "fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`")
+    fuzz_until(
+        project, "fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`"
+    )
     (case,) = (it for it in project.folder.glob("gram-corpus/json/open/*.in") if it.read_bytes() == b"xyzzy-plugh")
     assert case.with_suffix(".reference.jsonl").read_text() == '{"kind": "WORD", "start": 0, "length": 11}\n'
     assert case.stem in project.gram("triage")
@@ -90,4 +91,6 @@ def test_the_tutorial(project):
     line = re.search(r"^gram (fuzz .*?) --time \d+(.*)$", tutorial, re.MULTILINE)
     shown = re.findall(r"^open +(\S+) ", tutorial, re.MULTILINE)
     fuzz_until(project, line[1] + line[2], shown[0])
-    assert "differs" in project.gram(re.search(r"^gram (triage show \w+)", tutorial, re.MULTILINE)[1])
+    assert "reference rejects the source" in project.gram(
+        re.search(r"^gram (triage show \w+)", tutorial, re.MULTILINE)[1]
+    )

@@ -29,7 +29,7 @@ class Project:
         )
 
     def gram(self, line: str, status: int = 0) -> str:
-        """Runs a command line, in which `py:` stands for own_lexers.py. Checks its status, and gives what it printed."""
+        """Runs a command line, in which `py:` stands for own_lexers.py. Checks its status, and gives its output."""
         with self.start(line) as process:
             printed = process.communicate()[0]
         assert process.returncode == status, printed
