@@ -21,7 +21,7 @@ from gram.measure.workshop import Workshop
 from gram.reference.language import Language
 
 MOST_CASES = 600
-MOST_BYTES = 850_000
+MOST_BYTES = 750_000
 
 # When not all features fit, branches come first, and then the inputs on either side of a comparison.
 _WORTH = {probes.BRANCH: 1000, probes.BOUNDARY: 30, probes.COUNT: 3, probes.OUTPUT: 1}

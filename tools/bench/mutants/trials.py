@@ -67,14 +67,18 @@ class Court:
                     return "void"  # Such as the code for another processor.
                 if self._first_failure(is_c=True) is not None:
                     return "killed"
-                changed = self._release_code(units)
-            return "same code" if changed == self._release_code(units) else "survived"
+            return "same code" if all(self._compiles_alike(mutant, unit) for unit in units) else "survived"
         finally:
             for path, data in objects.items():
                 path.write_bytes(data)
 
-    def _release_code(self, units: list[str]) -> list[bytes]:
-        return [path.read_bytes() for path in self._workshop.compile(units, _RELEASE, ".release")]
+    def _compiles_alike(self, mutant: Mutant, unit: str) -> bool:
+        with self._applied(mutant):
+            changed = self._release_code(unit)
+        return changed == self._release_code(unit)
+
+    def _release_code(self, unit: str) -> bytes:
+        return self._workshop.compile([unit], _RELEASE, ".release")[0].read_bytes()
 
     @contextmanager
     def _applied(self, mutant: Mutant) -> Iterator[str]:
