@@ -51,9 +51,12 @@ static size_t edge_count(Draft *draft) {
 
 static void start_afresh(Draft *draft) {
     draft->length = 0;
-    if (roll(draft, 16) == 0)
+    size_t count = 1 + roll(draft, 14);
+    if (roll(draft, 16) == 0) {
         insert(draft, 0, (const uint8_t *)"\xEF\xBB\xBF", 3);
-    for (size_t count = 1 + roll(draft, 14); count > 0; count--) {
+        count--; /* A byte order mark may be all that there is. */
+    }
+    for (; count > 0; count--) {
         generate(draft, draft->length, TOKEN);
         if (count > 1)
             generate(draft, draft->length, GAP);
