@@ -19,8 +19,8 @@ UNCONFIRMED_SIGNATURE = "failure"  # Of a crash or a hang that only the engine s
 MOST_UNCONFIRMED = 3  # To a signature. They cannot be minimized, so no two would ever have one shape.
 SITE_FRAMES = 12  # The first five of any failed assertion are the same.
 
-# UBSan names a place in the source. ASan gives only frames, each an offset into a program.
-_SITE = re.compile(r"(?m)^(\S+): runtime error|^ *#\d+ \S+ +\((.+?\+0x\w+)\)")
+# UBSan names a line of the source. ASan gives only frames, each an offset into a program.
+_SITE = re.compile(r"(?m)^(\S+):\d+: runtime error|^ *#\d+ \S+ +\((.+?\+0x\w+)\)")
 
 
 @dataclass
