@@ -184,11 +184,13 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     ARRAY(tables, texts, tables->text_size);
 }
 
-static void meaning(GramEmitter *out, const GramMeaning *record) {
-    SCALAR(record, kind);
-    SCALAR(record, flags);
-    SCALAR(record, value);
-    SIGNED(record, brackets);
+static void word(GramEmitter *out, const GramWord *record) {
+    SCALAR(record, key);
+    SCALAR(record, ending);
+    SCALAR(record, meaning.kind);
+    SCALAR(record, meaning.flags);
+    SCALAR(record, meaning.value);
+    SIGNED(record, meaning.brackets);
 }
 
 static void delimiter(GramEmitter *out, const GramDelimiter *record) {
@@ -196,6 +198,7 @@ static void delimiter(GramEmitter *out, const GramDelimiter *record) {
     SCALAR(record, closer);
     FIXED(record, plain.rows);
     FIXED(record, escapes.rows);
+    FIXED(record, paired.rows);
     SCALAR(record, kind);
     SCALAR(record, flags);
     SCALAR(record, escaped_flags);
@@ -208,22 +211,17 @@ static void delimiter(GramEmitter *out, const GramDelimiter *record) {
 
 static void vector(GramEmitter *out, const GramVectorTables *tables) {
     SCALAR(tables, on);
-    FIXED(tables, space.rows);
-    FIXED(tables, word.rows);
-    FIXED(tables, first.rows);
-    FIXED(tables, second.rows);
-    FIXED(tables, common.rows);
-    FIXED(tables, digit.rows);
-    FIXED(tables, numeric.rows);
-    SCALAR(tables, has_joins);
-    SCALAR(tables, has_digits);
-    SCALAR(tables, multiplier);
-    SCALAR(tables, slot_shift);
-    SCALAR(tables, slot_count);
-    SCALAR(tables, entry_count);
+    FIXED(tables, roles[0].rows);
+    FIXED(tables, roles[1].rows);
+    FIXED(tables, roles[2].rows);
+    FIXED(tables, roles[3].rows);
+    SCALAR(tables, opener);
+    RECORDS(tables, words, tables->word_count, GramWord, word);
     ARRAY(tables, slots, tables->slot_count);
-    ARRAY(tables, keys, tables->entry_count);
-    RECORDS(tables, meanings, tables->entry_count, GramMeaning, meaning);
+    SCALAR(tables, multiplier);
+    SCALAR(tables, word_count);
+    SCALAR(tables, slot_count);
+    SCALAR(tables, slot_shift);
     FIXED(tables, names.rows);
     RECORDS(tables, delimiters, tables->delimiter_count, GramDelimiter, delimiter);
     SCALAR(tables, delimiter_count);

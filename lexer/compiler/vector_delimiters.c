@@ -4,11 +4,11 @@
 #include "gram_reader.h"
 #include "vector_proofs.h"
 
-static bool masks_can_pair(const GramVectorTables *tables, const GramDelimiter *form) {
+static bool masks_can_pair(const GramProofs *proofs, const GramDelimiter *form) {
     uint8_t quote = (uint8_t)form->opener;
     return form->opener_length == 1 && form->closer_length == 1 && form->closer == quote &&
            form->kind != GRAM_UNPROVED && form->kind != GRAM_NO_TOKEN && form->kind != GRAM_TOKEN_COMMENT &&
-           !gram_byte_set_has(&tables->word, quote) && !gram_byte_set_has(&tables->first, quote);
+           !gram_byte_set_has(&proofs->word, quote) && !gram_byte_set_has(&proofs->first, quote);
 }
 
 /* Keeps those of one first byte sorted. A caller whose forms can hide one another must see that all of them fit. */
@@ -25,10 +25,17 @@ void gram_add_delimiter(GramProofs *proofs, const GramDelimiter *form) {
 
     if (form->kind == GRAM_NO_TOKEN || form->kind == GRAM_TOKEN_COMMENT)
         gram_byte_set_add(&tables->insignificant, first);
-    if (form->opener_length == 1 && !gram_byte_set_has(&tables->word, first))
-        gram_byte_set_remove(&tables->common, first);
-    if (masks_can_pair(tables, form)) {
-        proofs->delimiters[at].is_pair = true;
+    if (form->opener_length == 1 && !gram_byte_set_has(&proofs->word, first))
+        gram_byte_set_remove(&proofs->common, first);
+    if (form->opener_length > 1 && first == '/') /* Few tokens but comments start like this. */
+        tables->opener = first;
+    if (masks_can_pair(proofs, form)) {
+        GramDelimiter *pair = &proofs->delimiters[at];
+        pair->is_pair = true;
+        pair->paired = form->plain;
+        gram_byte_set_remove(&pair->paired, '\n');
+        gram_byte_set_remove(&pair->paired, '\r');
+        gram_byte_set_add(&pair->paired, first);
         proofs->defaults[first] = (GramMeaning){.kind = form->kind, .flags = form->flags};
     }
 }

@@ -7,17 +7,17 @@
 
 #include "compiler.h"
 
-enum { GRAM_ASCII_COUNT = 0x80, GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 60000 };
-
-typedef struct {
-    uint64_t key;
-    GramMeaning meaning;
-} GramWord;
+enum { GRAM_ASCII_COUNT = 0x80, GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 30000 };
 
 typedef struct {
     GramCompiler *compiler;
     const GramLanguage *language;
     GramVectorTables *tables;
+
+    /* These become the roles of the bytes. */
+    GramByteSet space, word, digit, numeric, first, second;
+    GramByteSet common; /* Not rare. */
+
     GramMeaning defaults[GRAM_ASCII_COUNT]; /* By first byte. */
     GramWord *words;
     size_t word_count, word_capacity;
@@ -44,9 +44,9 @@ static inline uint32_t gram_first_state(const GramRuleTables *rules, uint8_t byt
 uint64_t gram_pack_text(const char *text, size_t length);
 
 /* Sees to it that the masks never cut between these two bytes without a stop. */
-void gram_hold_together(GramVectorTables *tables, uint8_t before, uint8_t after);
+void gram_hold_together(GramProofs *proofs, uint8_t before, uint8_t after);
 
-/* Enters an ASCII text. Of one that is longer than a key, only that it is not proved. Returns false if there is no
+/* Enters an ASCII text. Of one that is longer than two keys, only that it is not proved. Returns false if there is no
  * room, and the default for its first byte is then wrong for it. */
 bool gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMeaning meaning);
 

@@ -51,7 +51,7 @@ static bool add_state(Region *region, uint32_t state) {
 }
 
 /* Whether every way on from `state` through the run matches as a whole, gives `kind`, and can go no further. */
-static bool is_uniform(const GramProofs *proofs, const Run *run, uint32_t state, uint16_t kind) {
+static bool is_uniform(const GramProofs *proofs, const Run *run, uint32_t state, uint32_t kind) {
     const GramRuleTables *rules = &proofs->language->rules;
     Region region = {{state}, 1};
     for (size_t i = 0; i < region.count; i++) {
@@ -96,7 +96,7 @@ static GramByteSet with_whole_line_ends(GramByteSet space) {
 }
 
 void gram_prove_rule_spaces(GramProofs *proofs) {
-    GramByteSet *space = &proofs->tables->space, with_rules = {{0}};
+    GramByteSet *space = &proofs->space, with_rules = {{0}};
     for (uint8_t byte = 1; byte <= ' '; byte++) {
         uint32_t state = gram_first_state(&proofs->language->rules, byte);
         if (state == GRAM_DEAD_STATE ? gram_byte_set_has(space, byte) : gram_plain_kind(proofs, state) == GRAM_NO_TOKEN)
@@ -148,7 +148,7 @@ typedef struct {
     char text[GRAM_BLOCK_SIZE];
     size_t steps_left;
     Run run;
-    uint16_t usual_kind;
+    uint32_t usual_kind;
     uint32_t uniform_state; /* The last that was found to be so. */
 } Walk;
 
@@ -177,15 +177,14 @@ static bool enter_exceptions(Walk *walk, size_t length, uint32_t state) {
 
 /* The masks propose a word that starts with a digit only if it is all digits, and nothing numeric follows. */
 static Run run_from(GramProofs *proofs, uint8_t first, uint32_t state) {
-    GramVectorTables *tables = proofs->tables;
-    bool is_number = gram_byte_set_has(&tables->digit, first);
-    Run run = {is_number ? tables->digit : tables->word, {{0}}};
+    bool is_number = gram_byte_set_has(&proofs->digit, first);
+    Run run = {is_number ? proofs->digit : proofs->word, {{0}}};
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
-        if (!gram_byte_set_has(&tables->common, byte) || gram_byte_set_has(&tables->word, byte))
+        if (!gram_byte_set_has(&proofs->common, byte) || gram_byte_set_has(&proofs->word, byte))
             continue;
         if (is_number && byte > ' ' && gram_rule_next(&proofs->language->rules, state, byte) != GRAM_DEAD_STATE)
-            gram_byte_set_add(&tables->numeric, byte);
-        if (!is_number || !gram_byte_set_has(&tables->numeric, byte))
+            gram_byte_set_add(&proofs->numeric, byte);
+        if (!is_number || !gram_byte_set_has(&proofs->numeric, byte))
             gram_byte_set_add(&run.after, byte);
     }
     return run;
@@ -211,18 +210,18 @@ static bool prove_words(GramProofs *proofs, uint8_t first, uint32_t state) {
 /* Symbols: tokens that are entered one by one, so that any other text with their first byte stays unproved. */
 
 /* Whether the masks can be kept from cutting between two bytes, at no cost to other tokens but a few more stops. */
-static bool try_to_hold(GramVectorTables *tables, uint8_t before, uint8_t after) {
-    bool before_is_word = gram_byte_set_has(&tables->word, before);
-    bool after_is_word = gram_byte_set_has(&tables->word, after);
+static bool try_to_hold(GramProofs *proofs, uint8_t before, uint8_t after) {
+    bool before_is_word = gram_byte_set_has(&proofs->word, before);
+    bool after_is_word = gram_byte_set_has(&proofs->word, after);
     if (before_is_word)
-        return after_is_word || !gram_byte_set_has(&tables->common, after);
-    if (gram_byte_set_has(&tables->digit, after)) {
-        gram_byte_set_add(&tables->numeric, before);
+        return after_is_word || !gram_byte_set_has(&proofs->common, after);
+    if (gram_byte_set_has(&proofs->digit, after)) {
+        gram_byte_set_add(&proofs->numeric, before);
         return true;
     }
     if (after_is_word || after <= ' ' || after >= GRAM_ASCII_COUNT)
         return false;
-    gram_hold_together(tables, before, after);
+    gram_hold_together(proofs, before, after);
     return true;
 }
 
@@ -246,7 +245,7 @@ static void enter_symbols(Walk *walk, size_t length, uint32_t state) {
         uint32_t next = gram_rule_next(rules, state, (uint8_t)byte);
         if (next == GRAM_DEAD_STATE)
             continue;
-        ends_here &= try_to_hold(proofs->tables, (uint8_t)walk->text[length - 1], (uint8_t)byte);
+        ends_here &= try_to_hold(proofs, (uint8_t)walk->text[length - 1], (uint8_t)byte);
         if (byte > ' ' && byte < GRAM_ASCII_COUNT && byte != '\\') {
             walk->text[length] = (char)byte;
             enter_symbols(walk, length + 1, next);
@@ -258,7 +257,7 @@ static void enter_symbols(Walk *walk, size_t length, uint32_t state) {
 
 void gram_prove_rule_tokens(GramProofs *proofs, uint8_t first) {
     uint32_t state = gram_first_state(&proofs->language->rules, first);
-    if (first <= ' ' || (gram_byte_set_has(&proofs->tables->word, first) && prove_words(proofs, first, state)))
+    if (first <= ' ' || (gram_byte_set_has(&proofs->word, first) && prove_words(proofs, first, state)))
         return;
     Walk walk = {.proofs = proofs, .text = {(char)first}, .steps_left = MAX_SYMBOL_STEPS};
     enter_symbols(&walk, 1, state);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #if defined(__SSE2__) && defined(__GNUC__)
 #define GRAM_SSE2
@@ -14,16 +15,24 @@
 /* For the few helpers whose callers depend on constant arguments, or on keeping a place in a register. */
 #ifdef __GNUC__
 #define GRAM_INLINE static inline __attribute__((always_inline))
+#define GRAM_NOT_INLINE static __attribute__((noinline))
 #else
 #define GRAM_INLINE static inline
+#define GRAM_NOT_INLINE static
 #endif
 
 #define GRAM_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
-/* Eight bytes, the first in the lowest bits on any machine. Compilers make one load of it. */
+/* Eight bytes, the first in the lowest bits on any machine. */
 static inline uint64_t gram_load_word(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+    uint64_t word = 0;
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    memcpy(&word, at, sizeof word);
+#else
+    for (int i = 0; i < 8; i++)
+        word |= (uint64_t)at[i] << 8 * i;
+#endif
+    return word;
 }
 
 /* Has a top bit set if and only if some byte of `word` is below `limit`, which is at most 0x80. */
@@ -82,16 +91,39 @@ static inline const uint8_t *gram_skip_spaces(const uint8_t *at, const uint8_t *
     return at;
 }
 
+#ifdef GRAM_SSE2
+/* Adding moves a range to the bottom of the signed bytes, where one comparison finds it. */
+static inline __m128i gram_in_range(__m128i bytes, char first, char last) {
+    __m128i moved = _mm_add_epi8(bytes, _mm_set1_epi8((char)(0x80 - first)));
+    return _mm_cmplt_epi8(moved, _mm_set1_epi8((char)(-0x80 + last - first + 1)));
+}
+#endif
+
+/* Skips decimal digits, or else hex ones. */
+GRAM_INLINE const uint8_t *gram_skip_digits(const uint8_t *at, const uint8_t *end, bool hex) {
+#ifdef GRAM_SSE2
+    for (; end - at >= 16; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at), digits = gram_in_range(bytes, '0', '9');
+        if (hex)
+            digits = _mm_or_si128(digits, gram_in_range(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'f'));
+        int found = _mm_movemask_epi8(digits) ^ 0xFFFF;
+        if (found)
+            return at + __builtin_ctz((unsigned)found);
+    }
+#endif
+    while (at < end && ((*at >= '0' && *at <= '9') || (hex && (*at | 0x20) >= 'a' && (*at | 0x20) <= 'f')))
+        at++;
+    return at;
+}
+
 /* Skips the bytes whose entry in `classes` has `word_class`, as every ASCII letter and digit and "_" must. */
 GRAM_INLINE const uint8_t *gram_skip_word_bytes(const uint8_t *at, const uint8_t *end, const uint8_t *classes,
                                                 unsigned word_class) {
 #ifdef GRAM_SSE2
     for (; end - at >= 16; at += 16) {
-        /* Adding moves a range to the bottom of the signed bytes, where one comparison finds it. */
         __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
-        __m128i small = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
-        __m128i letters = _mm_cmplt_epi8(_mm_add_epi8(small, _mm_set1_epi8(0x80 - 'a')), _mm_set1_epi8(-0x80 + 26));
-        __m128i digits = _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(0x80 - '0')), _mm_set1_epi8(-0x80 + 10));
+        __m128i letters = gram_in_range(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
+        __m128i digits = gram_in_range(bytes, '0', '9');
         __m128i usual = _mm_or_si128(_mm_or_si128(letters, digits), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')));
         int found = _mm_movemask_epi8(usual) ^ 0xFFFF;
         if (found) {

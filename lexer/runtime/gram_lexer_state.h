@@ -30,12 +30,15 @@ enum { GRAM_LOOKAHEAD = 64 };
 
 typedef struct {
     uint8_t path;         /* A GramPath. */
-    uint8_t quote;        /* The pair of quotes that was met last: 1 plus its delimiter, or 0. */
     uint8_t given, count; /* Of the tokens in `ahead`. */
+    uint8_t short_runs;   /* In a row. */
+    uint8_t scalar_turn;  /* Tokens and steps that are left to the scalar path. */
     uint32_t unproved;    /* The offset at which the vector path last handed over. */
     uint32_t searched;    /* How far a search for a closer has got and failed. */
+    uint8_t quote;        /* The last that was met of those that the masks can pair, or 0. */
+    GramByteSet quoted;   /* What may stand between two of them. */
     uint32_t tail_start;
-    uint8_t tail[2 * GRAM_WINDOW_SIZE]; /* The source from `tail_start`, then padding. */
+    uint8_t tail[3 * GRAM_WINDOW_SIZE]; /* The source from `tail_start`, then padding. */
     GramToken ahead[GRAM_LOOKAHEAD];    /* Made before they are asked for. `position` is after the last. */
 } GramVectorState;
 

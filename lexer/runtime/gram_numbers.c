@@ -230,33 +230,58 @@ static bool overflows(const GramNumeral *numeral) {
     return !gram_numeral_value(numeral, &value);
 }
 
-/* The end of a short decimal integer that nothing after it could change, or NULL. Most numbers are one. */
-static const uint8_t *usual_integer_end(const GramReader *reader, const uint8_t *start) {
-    if (reader->end - start <= SAFE_DIGITS)
-        return NULL;
-    const uint8_t *end = start;
-    while (gram_is_digit(*end) && end - start < SAFE_DIGITS)
-        end++;
-    bool may_go_on = !gram_surely_ends_word(*end) || reader->language->classes[*end] & GRAM_CLASS_WORD || *end == '.' ||
-                     *end == reader->language->numbers.separator;
-    return end == start || may_go_on || (*start == '0' && end - start > 1) ? NULL : end;
+/* Most numbers are short, and have no separator, suffix or splice. These read such a one, and leave room to look at two
+ * bytes after it. Each returns NULL for any other. */
+
+static inline const uint8_t *usual_digits_end(const GramReader *reader, const uint8_t *at, ptrdiff_t most, bool hex) {
+    const uint8_t *end = gram_skip_digits(at, reader->end, hex);
+    return end > at && end - at <= most && reader->end - end > 2 ? end : NULL;
 }
 
-void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    const uint8_t *end = usual_integer_end(reader, start);
-    if (end) {
-        gram_offer(best, end, GRAM_TOKEN_NUMBER, 0, 0);
-        return;
+static inline const uint8_t *usual_decimal_end(const GramReader *reader, const uint8_t *start, uint32_t *flags) {
+    const uint8_t *at = usual_digits_end(reader, start, SAFE_DIGITS, false);
+    if (!at || (*start == '0' && at - start > 1))
+        return NULL;
+    if (*at == '.' && reader->language->numbers.floats) {
+        *flags = GRAM_FLAG_FLOAT;
+        at = usual_digits_end(reader, at + 1, SAFE_MAGNITUDE / 2, false);
     }
+    if (at && gram_lower(*at) == 'e' && reader->language->numbers.floats) {
+        *flags = GRAM_FLAG_FLOAT;
+        at = usual_digits_end(reader, at + 1 + (at[1] == '+' || at[1] == '-'), 2, false);
+    }
+    return at;
+}
+
+static inline bool offer_usual_number(const GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    const GramNumberTables *numbers = &reader->language->numbers;
+    const uint8_t *at = start + (*start == '-');
+    bool is_hex = reader->end - at > 2 && at[0] == '0' && at[1] == 'x' && numbers->hex;
+    uint32_t flags = is_hex ? GRAM_FLAG_HEX : 0;
+    at = is_hex ? usual_digits_end(reader, at + 2, SAFE_DIGITS, true) : usual_decimal_end(reader, at, &flags);
+    if (!at || !gram_surely_ends_word(*at) || reader->language->classes[*at] & GRAM_CLASS_WORD || *at == '.' ||
+        *at == numbers->separator || (is_hex && (*at == '+' || *at == '-')))
+        return false;
+    gram_offer(best, at, GRAM_TOKEN_NUMBER, flags, 0);
+    return true;
+}
+
+GRAM_NOT_INLINE void offer_any_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     GramNumeral numeral;
     if (!read_numeral(reader, start, &numeral))
         return;
-    end = reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
+    const uint8_t *end =
+        reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
     if (end != numeral.end || !judge_leading_zeros(reader, &numeral))
         gram_offer_error(best, end, GRAM_CODE_MALFORMED_NUMBER);
     else
         gram_offer(best, end, GRAM_TOKEN_NUMBER, numeral.flags | (overflows(&numeral) ? GRAM_FLAG_UNREPRESENTABLE : 0),
                    0);
+}
+
+void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
+    if (!offer_usual_number(reader, start, best))
+        offer_any_number(reader, start, best);
 }
 
 GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, GramNumber *number) {

@@ -11,6 +11,9 @@
 /* A run gives a block's tokens for about the price of one, so a smaller batch than this is taken from `ahead`. */
 enum { SMALL_BATCH = 16 };
 
+/* Where the tables prove little, the scalar path is faster. After several short runs in a row it gets a turn. */
+enum { SHORT_RUN = 2, PATIENCE = 8, SCALAR_TURN = 128 };
+
 #define SHORT(length) (UINT64_MAX << 8 * (length))
 #define TOP_BIT(length, bit) ((uint64_t)((length) >> (bit)&1) << (8 * (bit) + 7))
 #define LONG(n) (TOP_BIT(n, 0) | TOP_BIT(n, 1) | TOP_BIT(n, 2) | TOP_BIT(n, 3) | TOP_BIT(n, 4) | TOP_BIT(n, 5))
@@ -22,8 +25,10 @@ const uint64_t gram_key_padding[GRAM_BLOCK_SIZE] = {EIGHT(SHORT, 0), EIGHT(LONG,
 /* The portable path is slower than the scalar one, so it is never the choice. */
 static GramPath fastest_path(void) {
 #if defined(GRAM_HAS_AVX2)
-    /* Every processor that has these two has the other instructions that the path names. */
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? GRAM_PATH_AVX2 : GRAM_PATH_SCALAR;
+    /* Every processor that has these has the other instructions that the path names. */
+    bool has_avx2 =
+        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
+    return has_avx2 ? GRAM_PATH_AVX2 : GRAM_PATH_SCALAR;
 #elif defined(GRAM_HAS_NEON)
     return GRAM_PATH_NEON;
 #else
@@ -41,7 +46,7 @@ bool gram_lexer_set_path(GramLexer *lexer, GramPath path) {
 void gram_vector_init(GramLexer *lexer) {
     GramVectorState *state = &lexer->vector;
     gram_lexer_set_path(lexer, fastest_path());
-    state->quote = state->given = state->count = 0;
+    state->quote = state->given = state->count = state->short_runs = state->scalar_turn = 0;
     state->unproved = UINT32_MAX;
     state->searched = 0;
 
@@ -58,9 +63,7 @@ static size_t take_shortcuts(GramLexer *lexer, GramToken *tokens, size_t capacit
     return count;
 }
 
-static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
-    if (!gram_between_steps(lexer) || lexer->position.offset == lexer->vector.unproved)
-        return 0;
+static size_t run_on_path(GramLexer *lexer, GramToken *tokens, size_t capacity) {
 #if defined(GRAM_HAS_AVX2)
     if (lexer->vector.path == GRAM_PATH_AVX2)
         return gram_run_avx2(lexer, tokens, capacity);
@@ -69,6 +72,34 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
         return gram_run_neon(lexer, tokens, capacity);
 #endif
     return gram_run_portable(lexer, tokens, capacity);
+}
+
+static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    GramVectorState *state = &lexer->vector;
+    if (!gram_between_steps(lexer) || lexer->position.offset == state->unproved)
+        return 0;
+    size_t count = run_on_path(lexer, tokens, capacity);
+    if (count < capacity)
+        state->unproved = lexer->position.offset;
+    state->short_runs = count < SHORT_RUN ? state->short_runs + 1 : 0;
+    if (state->short_runs == PATIENCE) {
+        state->short_runs = PATIENCE / 2;
+        state->scalar_turn = SCALAR_TURN;
+    }
+    return count;
+}
+
+/* The tables hold for mode main alone. */
+static bool can_run(const GramLexer *lexer) {
+    return lexer->vector.path != GRAM_PATH_SCALAR && lexer->rules.mode == GRAM_MAIN_MODE &&
+           !(lexer->language->layout.on && lexer->rules.depth > 0);
+}
+
+static size_t take_scalar_turn(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    size_t left = --lexer->vector.scalar_turn; /* One is for the step that follows. */
+    size_t count = take_shortcuts(lexer, tokens, capacity < left ? capacity : left);
+    lexer->vector.scalar_turn -= (uint8_t)count;
+    return count;
 }
 
 static size_t give_ahead(GramVectorState *state, GramToken *tokens, size_t capacity) {
@@ -84,9 +115,10 @@ size_t gram_hurry(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     size_t count = give_ahead(state, tokens, capacity);
     if (count == capacity)
         return count;
-    if (state->path == GRAM_PATH_SCALAR || lexer->rules.mode != GRAM_MAIN_MODE ||
-        (lexer->language->layout.on && lexer->rules.depth > 0))
+    if (!can_run(lexer))
         return count + take_shortcuts(lexer, tokens + count, capacity - count);
+    if (state->scalar_turn > 0)
+        return count + take_scalar_turn(lexer, tokens + count, capacity - count);
     if (capacity - count >= SMALL_BATCH)
         return count + run(lexer, tokens + count, capacity - count);
     state->given = 0;
@@ -94,14 +126,14 @@ size_t gram_hurry(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     return count + give_ahead(state, tokens + count, capacity - count);
 }
 
-GramToken gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length) {
-    uint8_t folded[GRAM_BLOCK_SIZE];
-    if (language->keywords.ignore_case) {
+GramMeaning gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length) {
+    uint32_t id = gram_probe_ascii_word(&language->keywords, name, length);
+    if (id == GRAM_LONG_KEYWORD) {
+        uint8_t spelling[GRAM_BLOCK_SIZE];
         for (uint32_t i = 0; i < length; i++)
-            folded[i] = (uint8_t)gram_fold_ascii_word(name[i]);
-        name = folded;
+            spelling[i] = language->keywords.ignore_case ? (uint8_t)gram_fold_ascii_word(name[i]) : name[i];
+        id = gram_find_keyword(&language->keywords, spelling, length);
     }
-    uint32_t id = gram_find_keyword(&language->keywords, name, length);
-    return id == GRAM_NONE ? (GramToken){.kind = GRAM_TOKEN_IDENT}
-                           : (GramToken){.kind = GRAM_TOKEN_KEYWORD, .value = id};
+    bool is_keyword = id != GRAM_NONE;
+    return (GramMeaning){.kind = GRAM_TOKEN_IDENT + is_keyword, .value = id + !is_keyword};
 }

@@ -21,7 +21,7 @@ size_t gram_run_portable(GramLexer *lexer, GramToken *tokens, size_t capacity);
 size_t gram_run_avx2(GramLexer *lexer, GramToken *tokens, size_t capacity);
 size_t gram_run_neon(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
-/* The meaning of an ASCII name that is shorter than a block. */
-GramToken gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length);
+/* The meaning of an ASCII name that is shorter than a block, and lies in a window. */
+GramMeaning gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length);
 
 #endif

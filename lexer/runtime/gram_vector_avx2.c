@@ -4,7 +4,7 @@
 #ifdef GRAM_HAS_AVX2
 #include <immintrin.h>
 
-#define TARGET __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define TARGET __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt,pclmul")))
 #define INLINE TARGET static inline __attribute__((always_inline))
 
 typedef struct {
@@ -34,6 +34,33 @@ INLINE __m256i half_in(__m256i bytes, __m256i rows) {
 INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
     __m256i rows = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)set->rows));
     return to_mask(half_in(block.low, rows), half_in(block.high, rows));
+}
+
+/* Given the choice of an operand in memory, Clang always puts it there. */
+#ifdef __clang__
+#define IN_PLACE "r"
+#else
+#define IN_PLACE "rm"
+#endif
+
+/* See gram_vector_bits.h. */
+#define HAS_BIT_OPERATIONS
+
+INLINE uint64_t running_parity(uint64_t mask) {
+    return (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0));
+}
+
+/* Left to themselves, compilers make branches of these two, and nothing can foresee those. */
+INLINE uint64_t choose(uint64_t one, uint64_t other, uint64_t if_equal, uint64_t otherwise) {
+    __asm__("cmpq %2, %1\n\tcmoveq %3, %0" : "+r"(otherwise) : "r"(other), IN_PLACE(one), "r"(if_equal) : "cc");
+    return otherwise;
+}
+
+INLINE uint32_t leading_zeros_or(uint64_t mask, uint32_t if_empty) {
+    if (__builtin_constant_p(mask) && mask == 0)
+        return if_empty;
+    __asm__("lzcntq %0, %0\n\tcmovcl %1, %k0" : "+&r"(mask) : IN_PLACE(if_empty) : "cc");
+    return (uint32_t)mask;
 }
 
 #include "gram_vector_run.h"

@@ -10,11 +10,14 @@ typedef struct {
     GramPosition at;
     uint32_t floor; /* The closer starts here at the earliest: after the opener, and after any escape. */
     uint32_t flags;
+    uint64_t stops, feeds; /* What is left of the last block, from `at` on. */
 } Search;
 
 typedef enum { SEARCH_GOES_ON, SEARCH_FOUND, SEARCH_FAILED } SearchStatus;
 
-INLINE const GramDelimiter *find_opener(const GramVectorTables *tables, const uint8_t *text) {
+INLINE const GramDelimiter *find_opener(const Cursor *cursor) {
+    const GramVectorTables *tables = cursor->tables;
+    const uint8_t *text = text_at(cursor);
     if (text[0] >= 0x80)
         return NULL;
     for (uint32_t i = tables->delimiters_before[text[0]]; i < tables->delimiters_before[text[0] + 1]; i++)
@@ -23,19 +26,27 @@ INLINE const GramDelimiter *find_opener(const GramVectorTables *tables, const ui
     return NULL;
 }
 
+/* Moves over fewer than 64 bytes that hold no LF. */
+INLINE void pass_bytes(Search *search, uint32_t count) {
+    search->at.offset += count;
+    search->stops >>= count;
+    search->feeds >>= count;
+}
+
 /* Moves to the next byte that is not plain, and returns the text there. The padding ends it. */
 INLINE const uint8_t *pass_plain_bytes(const GramLexer *lexer, Search *search) {
-    for (;;) {
-        const uint8_t *text = window(lexer, search->at.offset);
-        Block block = load_block(text);
-        uint64_t stops = ~bytes_in(block, &search->form->plain), line_ends = find_line_ends(text, block);
-        if (stops) {
-            uint32_t length = lowest_bit(stops);
-            search->at = moved(search->at, length, bits_below(line_ends, length));
-            return text + length;
-        }
-        search->at = moved(search->at, GRAM_BLOCK_SIZE, line_ends);
+    while (!search->stops) {
+        Block block = load_block(window(lexer, search->at.offset));
+        search->feeds = bytes_equal(block, '\n');
+        search->stops = ~bytes_in(block, &search->form->plain) | lone_returns(bytes_equal(block, '\r'), search->feeds);
+        if (!search->stops)
+            search->at = moved(search->at, GRAM_BLOCK_SIZE, search->feeds);
     }
+    uint32_t count = lowest_bit(search->stops);
+    search->at = moved(search->at, count, search->feeds);
+    search->stops >>= count;
+    search->feeds >>= count;
+    return window(lexer, search->at.offset);
 }
 
 INLINE SearchStatus pass_wide_characters(const GramLexer *lexer, Search *search) {
@@ -47,7 +58,7 @@ INLINE SearchStatus pass_wide_characters(const GramLexer *lexer, Search *search)
         if (unit.code == GRAM_ILL_FORMED)
             return SEARCH_FAILED;
         at += unit.length;
-        search->at.offset += unit.length;
+        pass_bytes(search, unit.length);
         search->at.origin += unit.length - 1;
     } while (at < end && *at >= 0x80);
     return SEARCH_GOES_ON;
@@ -57,14 +68,16 @@ INLINE SearchStatus pass_escape(Search *search, const uint8_t *text) {
     if (!gram_byte_set_has(&search->form->escapes, text[1]))
         return SEARCH_FAILED;
     search->flags |= search->form->escaped_flags;
-    search->floor = search->at.offset += 2;
+    pass_bytes(search, 2);
+    search->floor = search->at.offset;
     return SEARCH_GOES_ON;
 }
 
 /* The search stops at the closer's last byte and looks back, since a comment holds fewer slashes than stars. */
 INLINE SearchStatus pass_marker(const GramLexer *lexer, Search *search, const uint8_t *text) {
     const GramDelimiter *form = search->form;
-    uint32_t end = ++search->at.offset, length = form->closer_length;
+    pass_bytes(search, 1);
+    uint32_t end = search->at.offset, length = form->closer_length;
     if (end - search->floor >= length && starts_with(window(lexer, end - length), form->closer, length))
         return SEARCH_FOUND;
     if (form->nests && text[0] == (uint8_t)form->opener)
@@ -78,6 +91,11 @@ INLINE SearchStatus search_on(const GramLexer *lexer, Search *search) {
         return pass_wide_characters(lexer, search);
     if (text[0] == '\\')
         return pass_escape(search, text);
+    /* A CRLF that the end of a block has split is one line end after all. */
+    if (text[0] == '\r' && gram_byte_set_has(&search->form->plain, '\r')) {
+        pass_bytes(search, 1);
+        return text[1] == '\n' ? SEARCH_GOES_ON : SEARCH_FAILED;
+    }
     if (search->form->closer_length > 0)
         return pass_marker(lexer, search, text);
     return text[0] == '\n' || text[0] == '\r' ? SEARCH_FOUND : SEARCH_FAILED;
@@ -90,7 +108,7 @@ INLINE bool take_delimited(Cursor *cursor, const GramDelimiter *form) {
     /* No text is searched in vain twice, so that time stays linear. */
     if (!form || form->kind == GRAM_UNPROVED || cursor->at.offset < state->searched)
         return false;
-    Search search = {form, cursor->at, cursor->at.offset + form->opener_length, form->flags};
+    Search search = {form, cursor->at, cursor->at.offset + form->opener_length, form->flags, 0, 0};
     search.at.offset = search.floor;
     SearchStatus status;
     do
@@ -101,12 +119,12 @@ INLINE bool take_delimited(Cursor *cursor, const GramDelimiter *form) {
         return false;
     }
 
-    if (form->kind != GRAM_NO_TOKEN) {
-        *cursor->out = gram_token_at(cursor->at, form->kind, search.at.offset - cursor->at.offset);
-        cursor->out++->flags = search.flags;
+    if (form->kind != GRAM_NO_TOKEN)
+        write_token(cursor->out++, cursor->at, form->kind, search.flags, search.at.offset - cursor->at.offset);
+    if (form->is_pair) {
+        state->quote = (uint8_t)form->opener;
+        state->quoted = form->paired;
     }
-    if (form->is_pair)
-        state->quote = (uint8_t)(form - cursor->tables->delimiters + 1);
     cursor->at = search.at;
     return true;
 }

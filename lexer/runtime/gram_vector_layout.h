@@ -5,73 +5,89 @@
 #include "gram_layout.h"
 #include "gram_vector_cursor.h"
 
-/* Skips up to 63 spaces, and returns their number. */
-INLINE uint32_t pass_spaces(Cursor *cursor) {
-    Block block = load_block(window(cursor->lexer, cursor->at.offset));
-    uint32_t count = lowest_bit(~bytes_equal(block, ' ') | LAST_BIT);
-    cursor->at.offset += count;
-    return count;
+/* A line end, the blank lines after it and the spaces that start the next line, as far as one block goes. */
+typedef struct {
+    uint64_t feeds;
+    uint32_t length; /* 0 where no LF or CRLF stands. */
+} Gap;
+
+INLINE Gap measure_gap(const uint8_t *text) {
+    Block block = load_block(text);
+    uint64_t feeds = bytes_equal(block, '\n');
+    uint64_t line_ends = feeds | (bytes_equal(block, '\r') & feeds >> 1);
+    uint64_t blanks = (line_ends | bytes_equal(block, ' ')) & (0 - (line_ends & 1));
+    Gap gap = {feeds, lowest_bit(~blanks | LAST_BIT)};
+    HAVE_READY(gap.length);
+    return gap;
 }
 
-INLINE void read_indent(Cursor *cursor) {
+/* Gives the NEWLINE if one is due, and reads the next indent. There must be room for a token. */
+INLINE bool take_gap(Cursor *cursor, Gap gap) {
     GramLexer *lexer = cursor->lexer;
-    uint32_t start = cursor->at.offset, width = pass_spaces(cursor);
-    lexer->layout.width = lexer->layout.plain_width = width;
-    lexer->layout.has_space = width > 0;
-    lexer->layout.has_tab = false;
-    if (lexer->language->classes[*window(lexer, cursor->at.offset)] & GRAM_CLASS_BLANK) {
-        lexer->position.offset = start;
+    GramLayoutState *layout = &lexer->layout;
+    if (gap.length == 0)
+        return false;
+    bool is_suspended = layout->brackets > 0;
+    write_token(cursor->out, cursor->at, GRAM_TOKEN_NEWLINE, 0, 2 - (gap.feeds & 1));
+    cursor->out += layout->line_has_begun & !is_suspended;
+    cursor->at = moved(cursor->at, gap.length, gap.feeds);
+
+    layout->line_has_begun = is_suspended;
+    layout->width = layout->plain_width = cursor->at.offset - cursor->at.origin;
+    layout->has_space = layout->width > 0;
+    layout->has_tab = false;
+    if (lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK && !is_suspended) {
+        lexer->position.offset = cursor->at.origin;
         gram_read_indent(lexer);
         cursor->at.offset = lexer->position.offset;
     }
+    return true;
 }
 
-/* Takes the line end at `text` and the next line's indent. There must be room for a token. */
-INLINE void take_line_end(Cursor *cursor, const uint8_t *text) {
-    GramLayoutState *layout = &cursor->lexer->layout;
-    uint32_t length = text[0] == '\r' && text[1] == '\n' ? 2 : 1, end = cursor->at.offset + length;
-    if (layout->brackets == 0 && layout->line_has_begun)
-        *cursor->out++ = gram_token_at(cursor->at, GRAM_TOKEN_NEWLINE, length);
-    cursor->at = (GramPosition){end, cursor->at.line + 1, end};
-    if (layout->brackets > 0) {
-        pass_spaces(cursor);
-    } else {
-        layout->line_has_begun = false;
-        read_indent(cursor);
-    }
-}
+enum { USUAL_DEDENTS = 2 };
 
-/* The level that the line's indent comes to, or GRAM_NONE if that could report something. */
-INLINE uint32_t level_of_indent(const GramLexer *lexer) {
-    const GramLayoutTables *options = &lexer->language->layout;
-    const GramLayoutState *layout = &lexer->layout;
+/* The highest level that is no wider than `width`. Only more than the usual DEDENTs cost a branch. */
+INLINE uint32_t level_within(const GramLayoutState *layout, uint64_t width) {
     uint32_t level = layout->depth;
-    if ((options->mode == GRAM_INDENT_SPACES && layout->has_tab) ||
-        (options->mode == GRAM_INDENT_TABS && layout->has_space))
-        return GRAM_NONE;
-    if (layout->width > layout->widths[level])
-        return level < options->max_depth && layout->plain_width > layout->plain_widths[level] ? level + 1 : GRAM_NONE;
-    while (layout->widths[level] > layout->width)
+    for (int i = 0; i < USUAL_DEDENTS; i++)
+        level -= layout->widths[level] > width;
+    while (layout->widths[level] > width)
         level--;
-    return layout->widths[level] == layout->width && layout->plain_widths[level] == layout->plain_width ? level
-                                                                                                        : GRAM_NONE;
+    return level;
 }
 
-/* Gives the INDENT or the DEDENTs that are due, if that leaves room for the line's first token. */
+INLINE bool has_wrong_blanks(const GramLayoutTables *options, const GramLayoutState *layout) {
+    return (options->mode == GRAM_INDENT_SPACES && layout->has_tab) ||
+           (options->mode == GRAM_INDENT_TABS && layout->has_space);
+}
+
+/* Gives the INDENT or the DEDENTs that are due, if nothing is to be reported and room is left for the line's first
+ * token. A line that has begun keeps its level. */
 INLINE bool begin_line(Cursor *cursor) {
+    const GramLayoutTables *options = &cursor->lexer->language->layout;
     GramLayoutState *layout = &cursor->lexer->layout;
-    uint32_t level = level_of_indent(cursor->lexer);
-    if (level == GRAM_NONE)
+    uint32_t depth = layout->depth;
+    uint64_t width = choose(layout->line_has_begun, true, layout->widths[depth], layout->width);
+    uint64_t plain_width = choose(layout->line_has_begun, true, layout->plain_widths[depth], layout->plain_width);
+    bool indents = (width > layout->widths[depth]) & (plain_width > layout->plain_widths[depth]);
+    uint32_t level = level_within(layout, width);
+    bool is_known = (width == layout->widths[level]) & (plain_width == layout->plain_widths[level]);
+    uint32_t count = depth - level + indents;
+    level += indents;
+    /* A sum, because compilers make two branches of an or, and neither can be foreseen. */
+    if (indents + is_known == 0 || level > options->max_depth || room(cursor) <= count + USUAL_DEDENTS ||
+        has_wrong_blanks(options, layout))
         return false;
-    bool indents = level > layout->depth;
-    uint32_t count = indents ? 1 : layout->depth - level;
-    if (count >= (size_t)(cursor->limit - cursor->out))
-        return false;
-    for (; count > 0; count--)
-        *cursor->out++ = gram_token_at(cursor->at, indents ? GRAM_TOKEN_INDENT : GRAM_TOKEN_DEDENT, 0);
+
+    uint32_t kind = GRAM_TOKEN_DEDENT - indents * (GRAM_TOKEN_DEDENT - GRAM_TOKEN_INDENT);
+    for (uint32_t i = 0; i < USUAL_DEDENTS; i++)
+        write_token(cursor->out + i, cursor->at, kind, 0, 0);
+    for (uint32_t i = USUAL_DEDENTS; i < count; i++)
+        write_token(cursor->out + i, cursor->at, kind, 0, 0);
+    cursor->out += count;
     layout->depth = level;
-    layout->widths[level] = layout->width;
-    layout->plain_widths[level] = layout->plain_width;
+    layout->widths[level] = width;
+    layout->plain_widths[level] = (uint32_t)plain_width;
     layout->line_has_begun = true;
     return true;
 }

@@ -1,82 +1,99 @@
-/* Cuts a block into tokens, with no branch on what it holds. Part of gram_vector_run.h. */
+/* Cuts a block into tokens by arithmetic on masks. Part of gram_vector_run.h. */
 #ifndef GRAM_VECTOR_MASKS_H
 #define GRAM_VECTOR_MASKS_H
 
 #include "gram_vector_cursor.h"
 
 typedef struct {
+    uint64_t word, digit, numeric, first, second, rare, space, feeds, returns;
+} Roles;
+
+typedef struct {
     uint64_t space;
-    uint64_t joined; /* Bytes that continue the token before them. */
-    uint64_t stops;  /* Bytes at which the masks can no longer be trusted. */
+    uint64_t joined;  /* Bytes that continue the token before them. */
+    uint64_t numbers; /* Bytes that make their token more than a short run of digits. */
+    uint64_t stops;   /* Bytes from which the masks can no longer be trusted. */
 } Masks;
 
 /* The tokens of a block, up to its first stop. */
 typedef struct {
     uint64_t starts, ends; /* An end is the byte after a token. There may be one start more than there are ends. */
-    uint64_t line_ends;
-    uint32_t length; /* Up to the token that holds the stop, or else to the stop. */
-    bool stopped;    /* By something other than the end of the block. */
+    uint64_t numbers, feeds;
+    uint32_t length;      /* Up to the token that holds the stop, or else to the stop. */
+    uint32_t line_length; /* Up to the first line end, or 63. */
+    bool stopped;         /* By something other than the end of the block. */
 } Cuts;
 
-/* Each bit becomes the parity of the bits up to it. */
-INLINE uint64_t running_parity(uint64_t mask) {
-    mask ^= mask << 1;
-    mask ^= mask << 2;
-    mask ^= mask << 4;
-    mask ^= mask << 8;
-    mask ^= mask << 16;
-    return mask ^ mask << 32;
+/* Takes apart the codes of GRAM_ROLE_*. */
+INLINE Roles read_roles(const GramVectorTables *tables, Block block) {
+    uint64_t one = bytes_in(block, &tables->roles[0]), two = bytes_in(block, &tables->roles[1]);
+    uint64_t four = bytes_in(block, &tables->roles[2]), eight = bytes_in(block, &tables->roles[3]);
+    uint64_t line_ends = eight & two, blank_or_numeric = two & ~(four | eight);
+    uint64_t space = line_ends | (blank_or_numeric & ~one);
+    return (Roles){
+        .word = eight & ~two,
+        .digit = eight & four,
+        .numeric = blank_or_numeric & one,
+        .first = two & ~space,
+        .second = one & ~eight,
+        .rare = ~(eight | four | two),
+        .space = space,
+        .feeds = line_ends & one,
+        .returns = line_ends & ~one,
+    };
 }
 
-/* Stops at every number but a run of fewer than sixteen digits, which cannot overflow. */
-INLINE void mask_numbers(Masks *masks, const GramVectorTables *tables, Block block, uint64_t word) {
-    uint64_t digit = bytes_in(block, &tables->digit), numeric = bytes_in(block, &tables->numeric);
-    uint64_t after_number = (digit + (digit & ~(word << 1))) & ~digit; /* The carry runs through the digits. */
-    uint64_t more = after_number & (word | numeric);
-    uint64_t many = digit & digit >> 1;
-    many &= many >> 2;
-    many &= many >> 4;
-    many &= many >> 8;
-    masks->joined |= more;
-    masks->stops |= more | many | (numeric & digit >> 1);
+/* Marks every number but a run of fewer than sixteen digits, which cannot overflow. */
+INLINE void mask_numbers(Masks *masks, const Roles *roles) {
+    uint64_t digit = roles->digit;
+    uint64_t after_number = (digit + (digit & ~(roles->word << 1))) & ~digit; /* The carry runs through the digits. */
+    uint64_t more = after_number & (roles->word | roles->numeric);
+    masks->joined |= after_number & roles->numeric;
+    masks->numbers = more | (roles->numeric & digit >> 1);
+    if (SELDOM(count_bits(digit) >= 16)) {
+        for (unsigned shift = 1; shift < 16; shift *= 2)
+            digit &= digit >> shift;
+        masks->numbers |= digit;
+    }
 }
 
 /* Makes one token of each pair of quotes that has only plain bytes between. */
-INLINE void mask_strings(Masks *masks, const GramDelimiter *form, Block block) {
-    uint64_t quotes = bytes_equal(block, (uint8_t)form->opener);
+INLINE void mask_strings(Masks *masks, const GramVectorState *state, Block block) {
+    uint64_t quotes = bytes_equal(block, state->quote);
     uint64_t open = running_parity(quotes); /* From an opening quote up to its closing one. */
-    uint64_t body = open & ~quotes, prefixed = open & quotes & masks->joined;
-    masks->stops = (masks->stops & ~(open | quotes)) | (body & ~bytes_in(block, &form->plain)) | prefixed;
+    uint64_t prefixed = quotes & masks->joined;
+    uint64_t stops_inside = ~bytes_in(block, &state->quoted) | prefixed;
+    masks->stops = (masks->stops & ~quotes & ~open) | (stops_inside & open);
     masks->joined |= open << 1;
+    masks->numbers &= ~open;
     masks->space &= ~open;
-}
-
-INLINE Masks mask_block(const Cursor *cursor, Block block) {
-    const GramVectorTables *tables = cursor->tables;
-    uint64_t word = bytes_in(block, &tables->word), rare = ~bytes_in(block, &tables->common);
-    Masks masks = {bytes_in(block, &tables->space), word << 1 & (word | rare), rare};
-    if (tables->has_joins)
-        masks.joined |= bytes_in(block, &tables->first) << 1 & bytes_in(block, &tables->second);
-    if (tables->has_digits)
-        mask_numbers(&masks, tables, block, word);
-    if (cursor->lexer->vector.quote)
-        mask_strings(&masks, &tables->delimiters[cursor->lexer->vector.quote - 1], block);
-    return masks;
 }
 
 /* With layout a line end is a stop, so that a block never holds more than one line. */
 INLINE Cuts cut_block(const Cursor *cursor, const uint8_t *text, bool has_layout) {
     Block block = load_block(text);
-    Masks masks = mask_block(cursor, block);
-    if (has_layout)
-        masks.stops |= bytes_equal(block, '\n') | bytes_equal(block, '\r');
+    Roles roles = read_roles(cursor->tables, block);
+    /* A word is joined to a rare byte, such as a quote, a backslash or an accent, and so it is not proved. */
+    Masks masks = {
+        .space = roles.space,
+        .joined = (roles.word << 1 & (roles.word | roles.rare)) | (roles.first << 1 & roles.second),
+        .stops = roles.rare | (has_layout ? roles.feeds | roles.returns : lone_returns(roles.returns, roles.feeds)),
+    };
+    if (cursor->tables->opener)
+        masks.stops |= bytes_equal(block, cursor->tables->opener) & roles.second >> 1;
+    mask_numbers(&masks, &roles);
+    if (cursor->lexer->vector.quote)
+        mask_strings(&masks, &cursor->lexer->vector, block);
+
     uint64_t stops = masks.stops | LAST_BIT;
     uint64_t borders = ~masks.joined & (stops ^ (stops - 1));
     return (Cuts){
         .starts = borders & ~masks.space,
         .ends = borders & ~masks.space << 1,
-        .line_ends = has_layout ? 0 : find_line_ends(text, block),
+        .numbers = masks.numbers,
+        .feeds = has_layout ? 0 : roles.feeds,
         .length = highest_bit(borders),
+        .line_length = lowest_bit(roles.feeds | roles.returns | LAST_BIT),
         .stopped = masks.stops != 0,
     };
 }

@@ -9,7 +9,8 @@
  *     stops     ..................1     the masks do not know this byte
  *
  * Starts and ends follow by shifts, and lines and columns by counting bits. The masks only propose a token. One probe
- * of a table then gives its kind and value, or says that it is not proved. At a stop the run searches for the end of a
+ * of a table then gives its kind and value, or says that it is not proved. A number that is more than a few digits
+ * goes to the exact scanner's own function. At a stop the run searches for the end of a
  * comment or string, or takes a line end; the next block starts right after it.
  *
  * Everything else is left to gram_step, so a run never reports a diagnostic or calls a callback.
@@ -23,72 +24,85 @@
 #include "gram_vector_layout.h"
 #include "gram_vector_tokens.h"
 
-INLINE bool has_room(const Cursor *cursor) {
-    return cursor->out < cursor->limit;
+/* 1.8. No language has both splices and layout. */
+INLINE bool take_splice(Cursor *cursor) {
+    const GramLexer *lexer = cursor->lexer;
+    const uint8_t *at = lexer->source + cursor->at.offset, *source_end = lexer->source + lexer->length;
+    const uint8_t *end = lexer->language->splices && at < source_end ? gram_splice_end(at, source_end) : NULL;
+    if (!end)
+        return false;
+    uint32_t offset = (uint32_t)(end - lexer->source);
+    cursor->at = (GramPosition){offset, cursor->at.line + 1, offset};
+    return true;
 }
 
 INLINE void run_without_layout(Cursor *cursor) {
     while (has_room(cursor)) {
-        if (take_block(cursor, false) || !has_room(cursor))
+        const uint8_t *text = text_at(cursor);
+        if (take_cuts(cursor, cut_block(cursor, text, false), text, false) || !has_room(cursor))
             continue;
-        if (!take_delimited(cursor, find_opener(cursor->tables, window(cursor->lexer, cursor->at.offset))))
+        if (!take_delimited(cursor, find_opener(cursor)) && !take_splice(cursor))
             return;
     }
 }
 
 INLINE bool is_significant(const GramDelimiter *form) {
-    return !form || (form->kind != GRAM_NO_TOKEN && form->kind != GRAM_TOKEN_COMMENT);
+    return form->kind != GRAM_NO_TOKEN && form->kind != GRAM_TOKEN_COMMENT;
 }
 
 /* Takes blank lines and comments, up to a match that is significant if it is proved at all. */
 INLINE bool take_empty_lines(Cursor *cursor) {
     while (has_room(cursor)) {
-        const uint8_t *text = window(cursor->lexer, cursor->at.offset);
-        if (!gram_byte_set_has(&cursor->tables->insignificant, text[0]))
+        const uint8_t *text = text_at(cursor);
+        if (!gram_byte_set_has(&cursor->tables->insignificant, text[0]) || cursor->lexer->layout.line_has_begun)
             return true;
-        const GramDelimiter *form = find_opener(cursor->tables, text);
-        if (text[0] == '\n' || text[0] == '\r')
-            take_line_end(cursor, text);
-        else if (is_significant(form) || !take_delimited(cursor, form))
+        const GramDelimiter *form = find_opener(cursor);
+        bool taken = form ? !is_significant(form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
+        if (!taken)
             return false;
     }
     return false;
 }
 
-/* Takes the rest of a logical line that has begun. Returns whether it got to the end. */
+/* Takes the rest of a line, and moves to the next. */
 INLINE bool take_line(Cursor *cursor) {
-    while (cursor->lexer->layout.line_has_begun) {
-        if (take_block(cursor, true))
+    for (;;) {
+        const uint8_t *text = text_at(cursor);
+        Cuts cuts = cut_block(cursor, text, true);
+        /* Most blocks end with their line. Measured now, the gap is known by the time that the tokens are given. */
+        uint64_t line_end = (uint64_t)cursor->at.offset + cuts.line_length;
+        Gap gap = measure_gap(window(cursor->lexer, line_end));
+        if (take_cuts(cursor, cuts, text, true))
             continue;
         if (!has_room(cursor))
             return false;
-        const uint8_t *text = window(cursor->lexer, cursor->at.offset);
-        if (text[0] == '\n' || text[0] == '\r')
-            take_line_end(cursor, text);
-        else if (!take_delimited(cursor, find_opener(cursor->tables, text)))
+        if (cursor->at.offset == line_end && gap.length > 0)
+            return take_gap(cursor, gap);
+        if (!take_delimited(cursor, find_opener(cursor)))
             return false;
+        if (gram_is_line_end(*text_at(cursor)) && has_room(cursor))
+            return take_gap(cursor, measure_gap(text_at(cursor)));
     }
-    return true;
 }
 
 INLINE void run_with_layout(Cursor *cursor) {
     GramLayoutState *layout = &cursor->lexer->layout;
-    GramToken *line_start = NULL, *first_token = NULL;
-    uint32_t depth_before = 0;
-    while (take_line(cursor) && take_empty_lines(cursor)) {
-        GramToken *out = cursor->out;
+    while (take_empty_lines(cursor)) {
+        GramToken *line_start = cursor->out;
         uint32_t depth = layout->depth;
+        bool had_begun = layout->line_has_begun;
         if (!begin_line(cursor))
             return;
-        line_start = out;
-        first_token = cursor->out;
-        depth_before = depth;
-    }
-    /* A line's layout tokens belong to the step of its first token. If that is not proved, they go back with it. */
-    if (cursor->out == first_token) {
-        cursor->out = line_start;
-        layout->depth = depth_before;
-        layout->line_has_begun = false;
+        const GramToken *first_token = cursor->out;
+        if (take_line(cursor))
+            continue;
+        /* Layout tokens belong to the step of the line's first token. If that is not proved, they go back with it. */
+        if (cursor->out == first_token) {
+            cursor->out = line_start;
+            layout->depth = depth;
+            layout->line_has_begun = had_begun;
+        }
+        return;
     }
 }
 
@@ -99,8 +113,6 @@ INLINE size_t run_blocks(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     else
         run_without_layout(&cursor);
     lexer->position = cursor.at;
-    if (has_room(&cursor))
-        lexer->vector.unproved = cursor.at.offset;
     return (size_t)(cursor.out - tokens);
 }
 

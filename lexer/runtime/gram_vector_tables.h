@@ -12,7 +12,6 @@ enum {
 
     GRAM_UNPROVED = 0,      /* In place of a kind, since EOF is never proved: the exact scanner must decide. */
     GRAM_NO_TOKEN = 0xFFFF, /* In place of a kind: the text is skipped. */
-    GRAM_CROWDED = 0xFFFF   /* In place of an entry: several keys share the slot. */
 };
 
 /* A set of ASCII bytes, laid out for a byte shuffle: the low four bits of a byte pick a row, and the others a bit. */
@@ -24,17 +23,40 @@ static inline bool gram_byte_set_has(const GramByteSet *set, uint8_t byte) {
     return set->rows[byte & 15] >> (byte >> 4) & 1;
 }
 
-/* The fields that a token's text decides. */
+/* What a byte is to the masks. A bit of each byte is what a block is slow to give, so the roles are packed into four;
+ * read_roles takes them apart. A byte of SECOND joins one of FIRST before it. */
+enum {
+    GRAM_ROLE_RARE = 0x0, /* Stops the block. May be SECOND. Every byte beyond ASCII is one. */
+    GRAM_ROLE_SECOND = 0x1,
+    GRAM_ROLE_FIRST = 0x2,
+    GRAM_ROLE_BLANK = 0x2,
+    GRAM_ROLE_NUMERIC = 0x3, /* A FIRST and SECOND symbol that can be part of a number, beside a digit. */
+    GRAM_ROLE_SYMBOL = 0x4,  /* May be FIRST, SECOND or both. */
+    GRAM_ROLE_LETTER = 0x8,  /* Letters and digits join one another. */
+    GRAM_ROLE_RETURN = 0xA,  /* CR and LF, where they are white space. */
+    GRAM_ROLE_FEED = 0xB,
+    GRAM_ROLE_DIGIT = 0xC,
+    GRAM_ROLE_BITS = 4
+};
+
+/* The fields that a token's text decides. The first two lie as in a GramToken. */
 typedef struct {
-    uint16_t kind, flags, value;
-    int16_t brackets; /* 1 opens a bracket, -1 closes one. */
+    uint32_t kind, flags, value;
+    int32_t brackets; /* 1 opens a bracket, -1 closes one. */
 } GramMeaning;
+
+typedef struct {
+    uint64_t key;
+    uint64_t ending; /* The last eight bytes of a word of nine to sixteen, and otherwise 0. */
+    GramMeaning meaning;
+} GramWord;
 
 /* A form of comment or string: an opener, a body, and a closer or else the end of the line. */
 typedef struct {
     uint64_t opener, closer; /* The first byte in the lowest bits. */
     GramByteSet plain;       /* The bytes of the body that need no second look. */
     GramByteSet escapes;     /* What may follow a backslash that is not plain. */
+    GramByteSet paired;      /* Of a pair: the quote, and the plain bytes but line ends. */
     uint16_t kind, flags;
     uint16_t escaped_flags; /* Added by a backslash. */
     uint8_t opener_length, closer_length;
@@ -46,21 +68,15 @@ typedef struct {
 typedef struct {
     bool on; /* Otherwise nothing is proved, and the rest is zero. */
 
-    /* The sets that cut a block into tokens. */
-    GramByteSet space;         /* Skipped. */
-    GramByteSet word;          /* These join one another. */
-    GramByteSet first, second; /* A byte of `second` joins one of `first` before it. */
-    GramByteSet common;        /* Any other byte stops the block. */
-    GramByteSet digit;         /* A word that starts with one is proved only if it holds nothing else. */
-    GramByteSet numeric;       /* What else can be part of a number, beside a digit. */
-    bool has_joins, has_digits;
+    GramByteSet roles[GRAM_ROLE_BITS]; /* For each bit of a role, the bytes that have it. */
+    uint8_t opener;                    /* This byte stops a block when one of SECOND follows: it may open a comment. */
 
-    /* What a token means. The first 128 entries, by first byte, are for the tokens whose key is in no entry. */
+    /* The first 128 words stand, by first byte, for all that are not listed. The rest are sorted by key, and before
+     * those that have an ending stands one that is GRAM_UNPROVED. A word with no key comes last. */
+    const GramWord *words;
+    const uint16_t *slots; /* Each the first word of a key, or 0. */
     uint64_t multiplier;
-    uint32_t slot_shift, slot_count, entry_count;
-    const uint16_t *slots; /* Each an entry, or GRAM_CROWDED. */
-    const uint64_t *keys;
-    const GramMeaning *meanings;
+    uint32_t word_count, slot_count, slot_shift;
     GramByteSet names; /* The first bytes of the words that are sure to be names or keywords. */
 
     /* Those of one first byte stand together, longest opener first. */

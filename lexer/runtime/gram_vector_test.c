@@ -49,6 +49,8 @@ static void show_event(const char *name, const GramToken *it) {
             it->start, it->length, it->line, it->column, it->value);
 }
 
+static size_t texts_by_path[GRAM_PATH_COUNT];
+
 static void check_paths(const GramLanguage *language, const char *text, size_t length, size_t batch, uint64_t seed) {
     static Trace expected, actual;
     char *source = memcpy(malloc(length + !length), text, length);
@@ -56,6 +58,7 @@ static void check_paths(const GramLanguage *language, const char *text, size_t l
     for (int path = GRAM_PATH_PORTABLE; path < GRAM_PATH_COUNT; path++) {
         if (!lex(&actual, language, source, length, (GramPath)path, batch))
             continue;
+        texts_by_path[path]++;
         for (size_t i = 0; i < expected.count; i++) { /* The last is EOF, so a longer trace differs too. */
             if (i < actual.count && memcmp(&expected.events[i], &actual.events[i], sizeof(GramToken)) == 0)
                 continue;
@@ -160,5 +163,7 @@ int main(int argc, char **argv) {
     test_rules_need_no_step();
     test_failed_searches_take_linear_time();
     test_random_languages(argc > 1 ? strtoull(argv[1], NULL, 10) : 1500);
+    printf("portable %zu\navx2 %zu\nneon %zu\n", texts_by_path[GRAM_PATH_PORTABLE], texts_by_path[GRAM_PATH_AVX2],
+           texts_by_path[GRAM_PATH_NEON]);
     return 0;
 }
