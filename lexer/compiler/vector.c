@@ -119,7 +119,7 @@ static void prove_names(GramProofs *proofs) {
 
 static void prove_numbers(GramProofs *proofs) {
     const GramLanguage *language = proofs->language;
-    for (uint8_t first = '1'; first <= '9'; first++)
+    for (int first = '1'; first <= '9'; first++)
         if (language->starts[first] == GRAM_STARTS_NUMBER && !gram_first_state(&language->rules, first))
             proofs->defaults[first].kind = GRAM_TOKEN_NUMBER;
     if (language->starts['0'] == GRAM_STARTS_NUMBER)

@@ -7,7 +7,9 @@
 
 #include "compiler.h"
 
-enum { GRAM_ASCII_COUNT = 0x80, GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 30000 };
+#define GRAM_ASCII_COUNT 0x80
+
+enum { GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 30000 };
 
 typedef struct {
     GramCompiler *compiler;

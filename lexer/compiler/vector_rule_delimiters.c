@@ -31,7 +31,7 @@ static size_t collect_leading_to(const GramRuleTables *rules, uint32_t state, ui
 
 /* A byte that ends the match from `state`, or 0. */
 static uint8_t closing_byte(const GramRuleTables *rules, uint32_t state) {
-    for (uint8_t byte = '!'; byte <= '~'; byte++) {
+    for (uint8_t byte = '!'; byte < GRAM_ASCII_COUNT; byte++) {
         uint32_t next = gram_rule_next(rules, state, byte);
         if (byte != '\\' && rules->states[next].rule != GRAM_RULE_NONE && is_final(rules, next))
             return byte;

@@ -97,7 +97,7 @@ static GramByteSet with_whole_line_ends(GramByteSet space) {
 
 void gram_prove_rule_spaces(GramProofs *proofs) {
     GramByteSet *space = &proofs->space, with_rules = {{0}};
-    for (uint8_t byte = 1; byte <= ' '; byte++) {
+    for (uint8_t byte = 1; byte <= 0x20; byte++) {
         uint32_t state = gram_first_state(&proofs->language->rules, byte);
         if (state == GRAM_DEAD_STATE ? gram_byte_set_has(space, byte) : gram_plain_kind(proofs, state) == GRAM_NO_TOKEN)
             gram_byte_set_add(&with_rules, byte);
@@ -133,10 +133,10 @@ static uint32_t word_state(const GramProofs *proofs, const GramByteSet *first_by
 
 GramByteSet gram_rule_word_bytes(const GramProofs *proofs) {
     GramByteSet printable = {{0}}, word = {{0}};
-    for (uint8_t byte = '!'; byte <= '~'; byte++)
+    for (uint8_t byte = '!'; byte < GRAM_ASCII_COUNT; byte++)
         gram_byte_set_add(&printable, byte);
     uint32_t state = word_state(proofs, &printable);
-    for (uint8_t byte = '!'; byte <= '~' && state != GRAM_DEAD_STATE; byte++)
+    for (uint8_t byte = '!'; byte < GRAM_ASCII_COUNT && state != GRAM_DEAD_STATE; byte++)
         if (gram_rule_next(&proofs->language->rules, state, byte) == state)
             gram_byte_set_add(&word, byte);
     return word;

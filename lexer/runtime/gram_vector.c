@@ -47,6 +47,7 @@ void gram_vector_init(GramLexer *lexer) {
     GramVectorState *state = &lexer->vector;
     gram_lexer_set_path(lexer, fastest_path());
     state->quote = state->given = state->count = state->short_runs = state->scalar_turn = 0;
+    state->quoted = (GramByteSet){{0}};
     state->unproved = UINT32_MAX;
     state->searched = 0;
 

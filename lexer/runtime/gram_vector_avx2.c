@@ -31,9 +31,17 @@ INLINE __m256i half_in(__m256i bytes, __m256i rows) {
     return _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(rows, bytes), bit), bit);
 }
 
-INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
+typedef Block Marks;
+
+INLINE Marks mark_bytes(Block block, const GramByteSet *set) {
     __m256i rows = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)set->rows));
-    return to_mask(half_in(block.low, rows), half_in(block.high, rows));
+    Marks marks = {half_in(block.low, rows), half_in(block.high, rows)};
+    __asm__ volatile("" : "+x"(marks.low), "+x"(marks.high)); /* Here, and not later where they are used. */
+    return marks;
+}
+
+INLINE uint64_t mask_of(Marks marks) {
+    return to_mask(marks.low, marks.high);
 }
 
 /* Given the choice of an operand in memory, Clang always puts it there. */

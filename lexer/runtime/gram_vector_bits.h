@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #ifdef __GNUC__
+#define USUALLY(condition) __builtin_expect((condition) != 0, 1)
 #define SELDOM(condition) __builtin_expect((condition) != 0, 0)
 
 /* Makes the compiler work out a value here, and not later where it is used. */
@@ -23,6 +24,7 @@ INLINE uint32_t count_bits(uint64_t mask) {
     return (uint32_t)__builtin_popcountll(mask);
 }
 #else
+#define USUALLY(condition) (condition)
 #define SELDOM(condition) (condition)
 #define HAVE_READY(value) ((void)0)
 

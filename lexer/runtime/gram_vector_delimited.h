@@ -38,7 +38,8 @@ INLINE const uint8_t *pass_plain_bytes(const GramLexer *lexer, Search *search) {
     while (!search->stops) {
         Block block = load_block(window(lexer, search->at.offset));
         search->feeds = bytes_equal(block, '\n');
-        search->stops = ~bytes_in(block, &search->form->plain) | lone_returns(bytes_equal(block, '\r'), search->feeds);
+        search->stops =
+            ~mask_of(mark_bytes(block, &search->form->plain)) | lone_returns(bytes_equal(block, '\r'), search->feeds);
         if (!search->stops)
             search->at = moved(search->at, GRAM_BLOCK_SIZE, search->feeds);
     }

@@ -36,7 +36,7 @@ INLINE bool take_gap(Cursor *cursor, Gap gap) {
     layout->width = layout->plain_width = cursor->at.offset - cursor->at.origin;
     layout->has_space = layout->width > 0;
     layout->has_tab = false;
-    if (lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK && !is_suspended) {
+    if (SELDOM(lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK) && !is_suspended) {
         lexer->position.offset = cursor->at.origin;
         gram_read_indent(lexer);
         cursor->at.offset = lexer->position.offset;
@@ -44,14 +44,10 @@ INLINE bool take_gap(Cursor *cursor, Gap gap) {
     return true;
 }
 
-enum { USUAL_DEDENTS = 2 };
-
-/* The highest level that is no wider than `width`. Only more than the usual DEDENTs cost a branch. */
+/* The highest level that is no wider than `width`. Only a second DEDENT costs a branch. */
 INLINE uint32_t level_within(const GramLayoutState *layout, uint64_t width) {
-    uint32_t level = layout->depth;
-    for (int i = 0; i < USUAL_DEDENTS; i++)
-        level -= layout->widths[level] > width;
-    while (layout->widths[level] > width)
+    uint32_t level = layout->depth - (layout->widths[layout->depth] > width);
+    while (SELDOM(layout->widths[level] > width))
         level--;
     return level;
 }
@@ -75,14 +71,13 @@ INLINE bool begin_line(Cursor *cursor) {
     uint32_t count = depth - level + indents;
     level += indents;
     /* A sum, because compilers make two branches of an or, and neither can be foreseen. */
-    if (indents + is_known == 0 || level > options->max_depth || room(cursor) <= count + USUAL_DEDENTS ||
+    if (indents + is_known == 0 || level > options->max_depth || room(cursor) <= count ||
         has_wrong_blanks(options, layout))
         return false;
 
     uint32_t kind = GRAM_TOKEN_DEDENT - indents * (GRAM_TOKEN_DEDENT - GRAM_TOKEN_INDENT);
-    for (uint32_t i = 0; i < USUAL_DEDENTS; i++)
-        write_token(cursor->out + i, cursor->at, kind, 0, 0);
-    for (uint32_t i = USUAL_DEDENTS; i < count; i++)
+    write_token(cursor->out, cursor->at, kind, 0, 0);
+    for (uint32_t i = 1; SELDOM(i < count); i++)
         write_token(cursor->out + i, cursor->at, kind, 0, 0);
     cursor->out += count;
     layout->depth = level;

@@ -4,6 +4,14 @@
 
 #include "gram_vector_cursor.h"
 
+/* The part of the work that needs no integer register, so that it can be done for the next block while the tokens of
+ * this one are given. */
+typedef struct {
+    Block bytes;
+    Marks one, two, four, eight; /* The bits of the roles. */
+    Marks quoted;
+} MarkedBlock;
+
 typedef struct {
     uint64_t word, digit, numeric, first, second, rare, space, feeds, returns;
 } Roles;
@@ -24,10 +32,21 @@ typedef struct {
     bool stopped;         /* By something other than the end of the block. */
 } Cuts;
 
+INLINE MarkedBlock mark_block(const Cursor *cursor, uint64_t offset) {
+    const GramByteSet *roles = cursor->tables->roles;
+    Block block = load_block(window(cursor->lexer, offset));
+    return (MarkedBlock){block,
+                         mark_bytes(block, &roles[0]),
+                         mark_bytes(block, &roles[1]),
+                         mark_bytes(block, &roles[2]),
+                         mark_bytes(block, &roles[3]),
+                         mark_bytes(block, &cursor->lexer->vector.quoted)};
+}
+
 /* Takes apart the codes of GRAM_ROLE_*. */
-INLINE Roles read_roles(const GramVectorTables *tables, Block block) {
-    uint64_t one = bytes_in(block, &tables->roles[0]), two = bytes_in(block, &tables->roles[1]);
-    uint64_t four = bytes_in(block, &tables->roles[2]), eight = bytes_in(block, &tables->roles[3]);
+INLINE Roles read_roles(const MarkedBlock *block) {
+    uint64_t one = mask_of(block->one), two = mask_of(block->two);
+    uint64_t four = mask_of(block->four), eight = mask_of(block->eight);
     uint64_t line_ends = eight & two, blank_or_numeric = two & ~(four | eight);
     uint64_t space = line_ends | (blank_or_numeric & ~one);
     return (Roles){
@@ -58,11 +77,11 @@ INLINE void mask_numbers(Masks *masks, const Roles *roles) {
 }
 
 /* Makes one token of each pair of quotes that has only plain bytes between. */
-INLINE void mask_strings(Masks *masks, const GramVectorState *state, Block block) {
-    uint64_t quotes = bytes_equal(block, state->quote);
+INLINE void mask_strings(Masks *masks, const GramVectorState *state, const MarkedBlock *block) {
+    uint64_t quotes = bytes_equal(block->bytes, state->quote);
     uint64_t open = running_parity(quotes); /* From an opening quote up to its closing one. */
     uint64_t prefixed = quotes & masks->joined;
-    uint64_t stops_inside = ~bytes_in(block, &state->quoted) | prefixed;
+    uint64_t stops_inside = ~mask_of(block->quoted) | prefixed;
     masks->stops = (masks->stops & ~quotes & ~open) | (stops_inside & open);
     masks->joined |= open << 1;
     masks->numbers &= ~open;
@@ -70,9 +89,8 @@ INLINE void mask_strings(Masks *masks, const GramVectorState *state, Block block
 }
 
 /* With layout a line end is a stop, so that a block never holds more than one line. */
-INLINE Cuts cut_block(const Cursor *cursor, const uint8_t *text, bool has_layout) {
-    Block block = load_block(text);
-    Roles roles = read_roles(cursor->tables, block);
+INLINE Cuts cut_block(const Cursor *cursor, const MarkedBlock *block, bool has_layout) {
+    Roles roles = read_roles(block);
     /* A word is joined to a rare byte, such as a quote, a backslash or an accent, and so it is not proved. */
     Masks masks = {
         .space = roles.space,
@@ -80,7 +98,7 @@ INLINE Cuts cut_block(const Cursor *cursor, const uint8_t *text, bool has_layout
         .stops = roles.rare | (has_layout ? roles.feeds | roles.returns : lone_returns(roles.returns, roles.feeds)),
     };
     if (cursor->tables->opener)
-        masks.stops |= bytes_equal(block, cursor->tables->opener) & roles.second >> 1;
+        masks.stops |= bytes_equal(block->bytes, cursor->tables->opener) & roles.second >> 1;
     mask_numbers(&masks, &roles);
     if (cursor->lexer->vector.quote)
         mask_strings(&masks, &cursor->lexer->vector, block);

@@ -32,10 +32,16 @@ INLINE uint8x16_t quarter_in(uint8x16_t bytes, uint8x16_t rows) {
     return vtstq_u8(vqtbl1q_u8(rows, vandq_u8(bytes, vdupq_n_u8(15))), vqtbl1q_u8(bits, vshrq_n_u8(bytes, 4)));
 }
 
-INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
+typedef uint64_t Marks;
+
+INLINE Marks mark_bytes(Block block, const GramByteSet *set) {
     uint8x16_t rows = vld1q_u8(set->rows);
     return to_mask(quarter_in(block.val[0], rows), quarter_in(block.val[1], rows), quarter_in(block.val[2], rows),
                    quarter_in(block.val[3], rows));
+}
+
+INLINE uint64_t mask_of(Marks marks) {
+    return marks;
 }
 
 #include "gram_vector_run.h"

@@ -17,11 +17,18 @@ INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
     return mask;
 }
 
-INLINE uint64_t bytes_in(Block block, const GramByteSet *set) {
+/* The bytes of a set, in the form that is cheapest to keep until the mask is needed. */
+typedef uint64_t Marks;
+
+INLINE Marks mark_bytes(Block block, const GramByteSet *set) {
     uint64_t mask = 0;
     for (unsigned i = 0; i < GRAM_BLOCK_SIZE; i++)
         mask |= (uint64_t)gram_byte_set_has(set, block[i]) << i;
     return mask;
+}
+
+INLINE uint64_t mask_of(Marks marks) {
+    return marks;
 }
 
 #include "gram_vector_run.h"

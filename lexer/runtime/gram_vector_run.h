@@ -36,14 +36,24 @@ INLINE bool take_splice(Cursor *cursor) {
     return true;
 }
 
-INLINE void run_without_layout(Cursor *cursor) {
-    while (has_room(cursor)) {
-        const uint8_t *text = text_at(cursor);
-        if (take_cuts(cursor, cut_block(cursor, text, false), text, false) || !has_room(cursor))
-            continue;
-        if (!take_delimited(cursor, find_opener(cursor)) && !take_splice(cursor))
+/* Takes blocks up to a stop. */
+INLINE void take_blocks(Cursor *cursor) {
+    MarkedBlock block = mark_block(cursor, cursor->at.offset);
+    for (;;) {
+        Cuts cuts = cut_block(cursor, &block, false);
+        uint32_t next = cursor->at.offset + cuts.length;
+        block = mark_block(cursor, next);
+        if (!take_cuts(cursor, cuts, false))
             return;
+        if (SELDOM(cursor->at.offset != next)) /* A number has ended the block early. */
+            block = mark_block(cursor, cursor->at.offset);
     }
+}
+
+INLINE void run_without_layout(Cursor *cursor) {
+    do
+        take_blocks(cursor);
+    while (has_room(cursor) && (take_delimited(cursor, find_opener(cursor)) || take_splice(cursor)));
 }
 
 INLINE bool is_significant(const GramDelimiter *form) {
@@ -54,7 +64,8 @@ INLINE bool is_significant(const GramDelimiter *form) {
 INLINE bool take_empty_lines(Cursor *cursor) {
     while (has_room(cursor)) {
         const uint8_t *text = text_at(cursor);
-        if (!gram_byte_set_has(&cursor->tables->insignificant, text[0]) || cursor->lexer->layout.line_has_begun)
+        if (USUALLY(!gram_byte_set_has(&cursor->tables->insignificant, text[0])) ||
+            cursor->lexer->layout.line_has_begun)
             return true;
         const GramDelimiter *form = find_opener(cursor);
         bool taken = form ? !is_significant(form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
@@ -67,16 +78,16 @@ INLINE bool take_empty_lines(Cursor *cursor) {
 /* Takes the rest of a line, and moves to the next. */
 INLINE bool take_line(Cursor *cursor) {
     for (;;) {
-        const uint8_t *text = text_at(cursor);
-        Cuts cuts = cut_block(cursor, text, true);
+        MarkedBlock block = mark_block(cursor, cursor->at.offset);
+        Cuts cuts = cut_block(cursor, &block, true);
         /* Most blocks end with their line. Measured now, the gap is known by the time that the tokens are given. */
         uint64_t line_end = (uint64_t)cursor->at.offset + cuts.line_length;
         Gap gap = measure_gap(window(cursor->lexer, line_end));
-        if (take_cuts(cursor, cuts, text, true))
+        if (SELDOM(take_cuts(cursor, cuts, true)))
             continue;
-        if (!has_room(cursor))
+        if (SELDOM(!has_room(cursor)))
             return false;
-        if (cursor->at.offset == line_end && gap.length > 0)
+        if (USUALLY(cursor->at.offset == line_end) && USUALLY(gap.length > 0))
             return take_gap(cursor, gap);
         if (!take_delimited(cursor, find_opener(cursor)))
             return false;
@@ -91,7 +102,7 @@ INLINE void run_with_layout(Cursor *cursor) {
         GramToken *line_start = cursor->out;
         uint32_t depth = layout->depth;
         bool had_begun = layout->line_has_begun;
-        if (!begin_line(cursor))
+        if (SELDOM(!begin_line(cursor)))
             return;
         const GramToken *first_token = cursor->out;
         if (take_line(cursor))

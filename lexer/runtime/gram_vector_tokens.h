@@ -133,7 +133,8 @@ INLINE void fit_cuts(Cuts *cuts, size_t count) {
 }
 
 /* Gives the tokens of one block and moves past them. Returns whether another block can go on from there. */
-INLINE bool take_cuts(Cursor *cursor, Cuts cuts, const uint8_t *text, bool has_layout) {
+INLINE bool take_cuts(Cursor *cursor, Cuts cuts, bool has_layout) {
+    const uint8_t *text = text_at(cursor);
     if (SELDOM(room(cursor) < GRAM_BLOCK_SIZE))
         fit_cuts(&cuts, room(cursor));
     do

@@ -169,7 +169,7 @@ void draw_language(RandomLanguage *drawn, uint64_t seed) {
     drawn->oddness = PICK(drawn, ((unsigned[]){0, 5, 15, 30}));
     drawn->spec.splices = chance(drawn, 30);
     drawn->spec.forbid_nul = chance(drawn, 30);
-    drawn->spec.policy = odd(drawn) && odd(drawn) ? GRAM_DIAG_STOP_ON_ERROR : GRAM_DIAG_RECOVER;
+    drawn->spec.policy = chance(drawn, 3) ? GRAM_DIAG_STOP_ON_ERROR : GRAM_DIAG_RECOVER;
     bool has_builtins = chance(drawn, 70);
     if (has_builtins)
         draw_builtins(drawn);

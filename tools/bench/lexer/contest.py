@@ -32,7 +32,7 @@ class Work(ctypes.Structure):
 
 
 def load_entry(name: str, library: Path, function: str = "lex") -> Entry:
-    return Entry(name, library.stem, ctypes.cast(ctypes.CDLL(library)[function], ctypes.c_void_p))
+    return Entry(name, library.stem, ctypes.cast(ctypes.CDLL(str(library))[function], ctypes.c_void_p))
 
 
 class Gram:
@@ -45,7 +45,7 @@ class Gram:
         as_program = ["-shared", "-fPIC", "-fno-semantic-interposition", "-Wl,-Bsymbolic"]
         flags = ["-O2", *as_program, *(f"-I{it}" for it in folders)]
         run([COMPILER, *flags, "-o", self.path, HERE / "contest.c", *sources], f"{COMPILER} could not build Gram")
-        self.library = ctypes.CDLL(self.path)
+        self.library = ctypes.CDLL(str(self.path))
         self.library.gram_language_from_description.restype = ctypes.c_void_p
         self.library.is_ordinary.restype = ctypes.c_bool
         self.library.checksum.restype = ctypes.c_uint64
@@ -53,7 +53,9 @@ class Gram:
 
     def compile(self, language: Language) -> ctypes.c_void_p:
         description, error = describe(language), ctypes.create_string_buffer(1024)
-        tables = self.library.gram_language_from_description(description, ctypes.c_size_t(len(description)), None, error)
+        tables = self.library.gram_language_from_description(
+            description, ctypes.c_size_t(len(description)), None, error
+        )
         if not tables:
             raise GramError(f"the benchmark's language {language.name} is refused")
         return ctypes.c_void_p(tables)
