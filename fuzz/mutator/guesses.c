@@ -5,7 +5,11 @@
 
 #include "mutator.h"
 
-enum { PLACES = 12, PRINTABLE = '~' - ' ' + 1 };
+/* What one idea of a digit, a letter or a blank takes in, and another leaves out. */
+static const char *const borderline[] = {"\t",     "\n",     "\v",     "\f",     "\r",     "\x1C",  "\xC2\x85",
+                                         "\u00A0", "\u00B2", "\u00E9", "\u0300", "\u0660", "\u2028"};
+
+enum { PLACES = 12, PRINTABLE = '~' - ' ' + 1, CHOICES = PRINTABLE + sizeof borderline / sizeof *borderline };
 
 void guesses_notice(Guesses *guesses, const uint8_t *data, size_t size) {
     if (size < HEADER_SIZE)
@@ -21,7 +25,7 @@ void guesses_notice(Guesses *guesses, const uint8_t *data, size_t size) {
     guesses->top = (guesses->top + 1) % GUESS_DEPTH;
     GuessedInput *input = &guesses->inputs[guesses->top];
     size_t places = size - HEADER_SIZE + 1; /* The last is past the end. */
-    *input = (GuessedInput){.size = size, .tries_left = PRINTABLE * (places < PLACES ? places : PLACES)};
+    *input = (GuessedInput){.size = size, .tries_left = CHOICES * (places < PLACES ? places : PLACES)};
     memcpy(input->bytes, data, size);
 }
 
@@ -31,11 +35,14 @@ size_t guesses_next(Guesses *guesses, uint8_t *data, size_t capacity) {
     GuessedInput *input = &guesses->inputs[guesses->top];
     if (!input->tries_left)
         return 0;
-    size_t try = --input->tries_left, at = HEADER_SIZE + try / PRINTABLE;
-    size_t size = at < input->size ? input->size : at + 1;
-    if (size > capacity)
+    size_t try = --input->tries_left, at = HEADER_SIZE + try / CHOICES, choice = try % CHOICES;
+    const char printable[] = {(char)(' ' + choice), '\0'};
+    const char *text = choice < PRINTABLE ? printable : borderline[choice - PRINTABLE];
+    size_t end = at + strlen(text), rest = at < input->size ? input->size - at - 1 : 0;
+    if (end + rest > capacity)
         return 0;
-    memcpy(data, input->bytes, input->size);
-    data[at] = (uint8_t)(' ' + try % PRINTABLE);
-    return size;
+    memcpy(data, input->bytes, at);
+    memcpy(data + at, text, end - at);
+    memcpy(data + end, input->bytes + input->size - rest, rest);
+    return end + rest;
 }
