@@ -1,6 +1,7 @@
 """`python:MODULE:FUNCTION`: a function that takes bytes and yields one dict per token."""
 
 import builtins
+import dis
 import importlib
 import re
 import sys
@@ -80,6 +81,19 @@ def _cause(error: BaseException, source: bytes) -> str:
     """The words that open the message, without the part that quotes the source."""
     message = error.args[0] if error.args and isinstance(error.args[0], str) else ""
     words = [word for word in re.split(r"[^A-Za-z -]", message, maxsplit=1)[0].split() if len(word) > 2]
-    while words and words[-1].encode() in source:
+    while words and words[-1].encode() in source and not _is_own_word(words[-1], error):
         words.pop()
     return "-".join(words[:4]).lower() or type(error).__name__
+
+
+def _is_own_word(word: str, error: BaseException) -> bool:
+    """Whether the lexer would have said it anyway: its code spells it out, or the message comes from C."""
+    frames = []
+    place = error.__traceback__
+    while place and place.tb_next:
+        frames.append(place.tb_frame)
+        place = place.tb_next
+    if place is None or place.tb_frame.f_code.co_code[place.tb_lasti] != dis.opmap["RAISE_VARARGS"]:
+        return True
+    texts = (it for frame in (*frames[1:], place.tb_frame) for it in frame.f_code.co_consts if isinstance(it, str))
+    return any(word in text.split() for text in texts)

@@ -70,7 +70,9 @@ def example_line(language):
     return line.replace("\\\n", "").replace("--time 120", "")
 
 
-@pytest.mark.parametrize(("language", "wanted"), [("python", "`0a`"), ("json", "rejected:candidate:expected-value"), ("c", "`.0`")])
+@pytest.mark.parametrize(
+    ("language", "wanted"), [("python", "`0a`"), ("json", "rejected:candidate:expected-value"), ("c", "`.0`")]
+)
 def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, language, wanted):
     if language != "c" and sys.version_info[:2] != (3, 11):
         pytest.skip("the example is about Python 3.11")

@@ -89,10 +89,11 @@ def test_code_points_become_bytes(project):
 
 
 def test_both_may_reject_but_not_one_and_not_by_a_fault(project):
-    sources = b"reject", b"rejected", b"index"
+    sources = b"reject", b"rejected", b"index", b"rejectword"
     printed = project.compare("--reference py:strict --candidate py:faulty --both-reject", *sources, status=1)
     assert "source-0" not in printed
     assert "source-1: candidate rejects the source (unexpected-word)" in printed
+    assert "source-3: candidate rejects the source (unexpected-word)" in printed
     assert "(IndexError)" in printed
 
 
