@@ -29,7 +29,7 @@ class Sandbox:
     def __init__(self, interpreter: Path | None, timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> None:
         """Without `symbolize` a crash report has no function names, and takes a tenth of the time."""
         self.timeout = timeout
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the worker.
+        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lives as long as the worker.
         self._setup: object = None
         ours, theirs = socket.socketpair()
         sanitizer = f"detect_leaks=0:handle_abort=1:symbolize={int(symbolize)}:print_stacktrace=1"
@@ -80,7 +80,7 @@ class Sandbox:
         self.close()
 
     def _ask(self, trial: Trial, side: int | Callable[[Duel, bytes], object] | None) -> object:
-        self._log.truncate(0)
+        self._log.truncate(self._log.seek(0))  # The worker writes at this offset too.
         setup = None if trial.setup == self._setup else trial.setup
         self._setup = trial.setup
         try:

@@ -59,6 +59,13 @@ def test_a_fault_reaches_the_compiled_reference(names, monkeypatch, tmp_path):
     assert len(job.statistics().hits) == len(names)
 
 
+def test_a_second_crash_is_reported_like_the_first(monkeypatch):
+    switch_on(monkeypatch, "signed-overflow")
+    with open_sandbox(Pair(), symbolize=False) as sandbox:
+        first, second = (sandbox.run_side(trigger_of(FAULTS["signed-overflow"]), 1) for _ in range(2))
+    assert "runtime error" in first.detail and second.detail == first.detail
+
+
 def test_an_unknown_name_is_refused():
     variables = environment(PROGRAMS, ["kind", "kin"])
     result = subprocess.run([PROGRAMS / "sanitized_python"], env=variables, capture_output=True, text=True)
