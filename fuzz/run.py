@@ -5,6 +5,7 @@ It is for working on a harness. `gram fuzz` is what minimizes and files the find
 
 import argparse
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -12,33 +13,26 @@ from pathlib import Path
 from typing import get_args
 
 from gram.conformance.trial import Setup
+from gram.fuzz.engines import ENGINES, Launch
 from gram.fuzz.job import HARNESSES, Engine, Job
 from gram.reference import language_file
 
-_AFL_SETTINGS = ("AFL_SKIP_CPUFREQ", "AFL_NO_AFFINITY", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES", "AFL_NO_UI")
+HANG_SECONDS = 10.0
 
 
-def write_seeds(job: Job, folder: Path) -> list[Path]:
-    folder.mkdir(exist_ok=True)
-    seeds = {folder / f"seed-{number}": seed for number, seed in enumerate(job.seeds())}
-    for path, seed in seeds.items():
-        path.write_bytes(seed)
-    return list(seeds)
+def write_seeds(job: Job, folder: Path) -> None:
+    folder.mkdir()
+    for number, seed in enumerate(job.seeds()):
+        (folder / f"seed-{number}").write_bytes(seed)
 
 
 def fuzz(job: Job, engine: Engine, seconds: int, output: int | None = None) -> subprocess.CompletedProcess[bytes]:
     """Leaves the engine's own files in the job's folder. `output` is as subprocess takes it."""
-    write_seeds(job, job.folder / "corpus")
-    program, length = str(job.binary(engine)), job.max_length()
-    variables = os.environ | job.environment(engine)
-    if engine == "afl":
-        variables |= dict.fromkeys(_AFL_SETTINGS, "1")
-        options = f"-i corpus -o afl -V {seconds} -G {length} -t 5000 -x {job.dictionary.name} --"
-        command = ["afl-fuzz", *options.split(), program]
-    else:
-        flags = job.libfuzzer_options() | {"max_total_time": seconds, "max_len": length, "dict": job.dictionary}
-        command = [program, *(f"-{name}={value}" for name, value in flags.items()), "-timeout=10", "corpus"]
-    return subprocess.run(command, cwd=job.folder, env=variables, stdout=output, stderr=subprocess.STDOUT)
+    pool = job.folder / "corpus"
+    write_seeds(job, pool)
+    launch = Launch(job, job.folder, [pool], seconds, 1 + secrets.randbelow(1 << 24), job.max_length(), HANG_SECONDS)
+    command, variables = ENGINES[engine].prepare(launch)
+    return subprocess.run(command, cwd=job.folder, env=os.environ | variables, stdout=output, stderr=subprocess.STDOUT)
 
 
 def main() -> int:
@@ -54,7 +48,7 @@ def main() -> int:
     status = fuzz(job, arguments.engine, arguments.time).returncode
     statistics = job.statistics()
     print(f"{statistics.executions} inputs, {statistics.compared} lexed, {len(statistics.hits)} findings, in {folder}")
-    return 1 if status or statistics.hits or any(folder.glob("afl/default/[ch]*s/id*")) else 0
+    return 1 if status or statistics.hits or any(ENGINES[arguments.engine].failures(folder)) else 0
 
 
 if __name__ == "__main__":

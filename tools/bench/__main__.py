@@ -19,6 +19,7 @@ BENCHMARKS = {
     "lexer": Benchmark("the C lexer against re2c and logos", quick=True),
     "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
     "python": Benchmark("the Python binding against the tokenize module", quick=True),
+    "commands": Benchmark("the time and memory of each command, on small and very large inputs", quick=False),
     "mutants": Benchmark("the small random faults that the corpus catches", quick=False),
     "throughput": Benchmark("inputs a second of the differential harness against Atheris", quick=True),
     "fuzz": Benchmark("the time to find planted faults, against Atheris", quick=False),

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from gram import locations
 from gram.build import bazel, toolchain
-from gram.campaign.engines import ENGINES, Launch, read_log
 from gram.campaign.processes import descendants, run_engine
 from gram.conformance.errors import GramError
+from gram.fuzz.engines import ENGINES, Launch, read_log
 from gram.fuzz.job import Engine, Job
 
 POLL_SECONDS = 0.01

@@ -14,7 +14,6 @@ from pathlib import Path
 from gram import locations
 from gram.bench.contestants import CONTESTANTS, Contestant, new_launch, race
 from gram.build import toolchain
-from gram.campaign.engines import ENGINES
 from gram.campaign.filing import Clerk
 from gram.cli import pairs
 from gram.conformance.corpus import Case, Corpus
@@ -22,6 +21,7 @@ from gram.conformance.errors import GramError
 from gram.conformance.sandbox import DEFAULT_TIMEOUT
 from gram.conformance.trial import Setup
 from gram.conformance.visible import clip
+from gram.fuzz.engines import ENGINES
 from gram.fuzz.findings import Finding
 from gram.fuzz.job import Job
 from gram.reference import language_file

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gram.campaign.engines import read_log
 from gram.campaign.filing import Clerk, Entry
 from gram.campaign.stint import StintFolder
+from gram.fuzz.engines import read_log
 from gram.fuzz.findings import Finding
 
 SECONDS_TO_MINIMIZE = 10.0

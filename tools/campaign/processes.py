@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from gram.campaign.engines import LOG
+from gram.fuzz.engines import LOG
 
 POLL_SECONDS = 0.05
 SECONDS_TO_LEAVE = 3.0

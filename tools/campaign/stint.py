@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from gram.campaign.engines import ENGINES, Launch, LibFuzzer, read_log
 from gram.campaign.processes import run_engine
 from gram.campaign.schedule import Target
 from gram.campaign.settings import Settings
 from gram.campaign.state import JOB_FOLDER, Pool, State
 from gram.conformance.errors import GramError
+from gram.fuzz.engines import ENGINES, Launch, LibFuzzer, read_log
 from gram.fuzz.job import HARNESSES, Job
 
 SECONDS_TO_START = 120.0  # On a busy machine, before a harness that has run nothing counts as broken.

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram.bench.contestants import Contestant, Progress, new_launch, race
-from gram.campaign.engines import ENGINES, Launch, read_log
 from gram.campaign.state import Pool
 from gram.conformance.compare import differences
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Duel
 from gram.conformance.trial import CUSTOM, Setup, Trial
+from gram.fuzz.engines import ENGINES, Launch, read_log
 from gram.fuzz.faults.catalogue import Fault, environment
 from gram.fuzz.findings import Finding
 from gram.fuzz.job import Job
