@@ -27,16 +27,19 @@ INLINE bool take_gap(Cursor *cursor, Gap gap) {
     GramLayoutState *layout = &lexer->layout;
     if (gap.length == 0)
         return false;
-    bool is_suspended = layout->brackets > 0;
-    write_token(cursor->out, cursor->at, GRAM_TOKEN_NEWLINE, 0, 2 - (gap.feeds & 1));
-    cursor->out += layout->line_has_begun & !is_suspended;
+    if (SELDOM(layout->brackets > 0)) {
+        cursor->at = moved(cursor->at, gap.length, gap.feeds);
+        return true;
+    }
+    if (layout->line_has_begun)
+        write_token(cursor->out++, cursor->at, GRAM_TOKEN_NEWLINE, 0, 2 - (gap.feeds & 1));
     cursor->at = moved(cursor->at, gap.length, gap.feeds);
 
-    layout->line_has_begun = is_suspended;
+    layout->line_has_begun = false;
     layout->width = layout->plain_width = cursor->at.offset - cursor->at.origin;
     layout->has_space = layout->width > 0;
     layout->has_tab = false;
-    if (SELDOM(lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK) && !is_suspended) {
+    if (SELDOM(lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK)) {
         lexer->position.offset = cursor->at.origin;
         gram_read_indent(lexer);
         cursor->at.offset = lexer->position.offset;
@@ -58,13 +61,14 @@ INLINE bool has_wrong_blanks(const GramLayoutTables *options, const GramLayoutSt
 }
 
 /* Gives the INDENT or the DEDENTs that are due, if nothing is to be reported and room is left for the line's first
- * token. A line that has begun keeps its level. */
+ * token. */
 INLINE bool begin_line(Cursor *cursor) {
     const GramLayoutTables *options = &cursor->lexer->language->layout;
     GramLayoutState *layout = &cursor->lexer->layout;
+    if (layout->line_has_begun)
+        return true;
     uint32_t depth = layout->depth;
-    uint64_t width = choose(layout->line_has_begun, true, layout->widths[depth], layout->width);
-    uint64_t plain_width = choose(layout->line_has_begun, true, layout->plain_widths[depth], layout->plain_width);
+    uint64_t width = layout->width, plain_width = layout->plain_width;
     bool indents = (width > layout->widths[depth]) & (plain_width > layout->plain_widths[depth]);
     uint32_t level = level_within(layout, width);
     bool is_known = (width == layout->widths[level]) & (plain_width == layout->plain_widths[level]);

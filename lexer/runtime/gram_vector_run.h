@@ -76,9 +76,8 @@ INLINE bool take_empty_lines(Cursor *cursor) {
 }
 
 /* Takes the rest of a line, and moves to the next. */
-INLINE bool take_line(Cursor *cursor) {
-    for (;;) {
-        MarkedBlock block = mark_block(cursor, cursor->at.offset);
+INLINE bool take_line(Cursor *cursor, MarkedBlock block) {
+    for (;; block = mark_block(cursor, cursor->at.offset)) {
         Cuts cuts = cut_block(cursor, &block, true);
         /* Most blocks end with their line. Measured now, the gap is known by the time that the tokens are given. */
         uint64_t line_end = (uint64_t)cursor->at.offset + cuts.line_length;
@@ -99,13 +98,14 @@ INLINE bool take_line(Cursor *cursor) {
 INLINE void run_with_layout(Cursor *cursor) {
     GramLayoutState *layout = &cursor->lexer->layout;
     while (take_empty_lines(cursor)) {
+        MarkedBlock block = mark_block(cursor, cursor->at.offset); /* Under way while the indent is judged. */
         GramToken *line_start = cursor->out;
         uint32_t depth = layout->depth;
         bool had_begun = layout->line_has_begun;
         if (SELDOM(!begin_line(cursor)))
             return;
         const GramToken *first_token = cursor->out;
-        if (take_line(cursor))
+        if (take_line(cursor, block))
             continue;
         /* Layout tokens belong to the step of the line's first token. If that is not proved, they go back with it. */
         if (cursor->out == first_token) {
