@@ -1,4 +1,4 @@
-/* Tries every printable byte, and a few other characters, at each of the first places of an input that the engine has just kept.
+/* Tries every printable byte, and a few other characters, at the first places of an input that was just kept.
  *
  * A user's lexer may look for bytes that the language's grammar knows nothing of. Coverage shows when one more of them
  * is right, and this finds the next in about a thousand tries, where random edits take some fifty times as many.
