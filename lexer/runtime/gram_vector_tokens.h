@@ -50,7 +50,7 @@ INLINE void give_known_tokens(Cursor *cursor, Cuts *cuts, const uint8_t *text, b
     while (cuts->ends) {
         Proposal it = propose(cuts, text);
         uint64_t listed = slots[it.key * multiplier >> shift] * sizeof *words;
-        uint64_t unlisted = text[it.start] * sizeof *words;
+        uint64_t unlisted = (it.key & 0x7F) * sizeof *words; /* By the first byte. */
         uint64_t chosen = choose(word_at(words, listed)->key, it.key, listed, unlisted);
         const GramMeaning *meaning = &word_at(words, chosen)->meaning;
         if (SELDOM(meaning->kind == GRAM_UNPROVED) || SELDOM(has_layout && brackets + meaning->brackets < 0))
