@@ -12,7 +12,15 @@ from gram.cli import conform
 from gram.cli.main import COMMANDS, main
 
 GRAM = [sys.executable, "-P", "-c", "import sys; from gram.cli.main import main; sys.exit(main())"]
-ACTIONS = ["triage list", "triage show", "triage accept", "triage known", "triage reopen", "corpus merge", "corpus distill"]
+ACTIONS = [
+    "triage list",
+    "triage show",
+    "triage accept",
+    "triage known",
+    "triage reopen",
+    "corpus merge",
+    "corpus distill",
+]
 
 
 def printed_before_exit(arguments, capsys):
