@@ -35,6 +35,14 @@ _CLASSES = [
         r"\p{Nd}": "٣", r"\p{Lt}": "ǅ", r"[\p{Zs}z]": "\u2003", r"[^\P{Sc}$]": "€",
     }.items()
 ]  # fmt: skip
+# Parts of a class that overlap, touch or lie inside one another, each with its last character.
+_CLASS_ITEMS = [
+    Regex(*pair)
+    for pair in {
+        "a-z": "z", "a-c": "c", "b-k": "k", "d-s": "s", "b": "b", "k": "k", "A-Z": "Z", "0-1": "1", r"\d": "9",
+        r"\w": "z", r"\s": " ", "_-a": "a", "é-ſ": "ſ", "ÿ": "ÿ", r"\x7F-\u0800": "\u0800", "→-😀": "😀",
+    }.items()
+]  # fmt: skip
 # Hundreds of ranges each, so they are slow to compile.
 _LARGE_CLASSES = [Regex(r"\p{L}", "中"), Regex(r"\P{Lu}", "é"), Regex(r"\p{XID_Continue}", "\u0301")]
 _REFUSED = r"""
@@ -94,7 +102,14 @@ class PatternMaker:
         if sort == 10 and self.entries:
             name = self.choices.pick(list(self.entries))
             return Regex(f"(?&{name})", self.entries[name].sample)
-        return self._character(sort)
+        return self._class() if sort == 9 else self._character(sort)
+
+    def _class(self) -> Regex:
+        items = [self.choices.pick(_CLASS_ITEMS) for _ in range(2 + self.choices.below(3))]
+        inside = "".join(item.pattern for item in items)
+        if self.choices.one_in(4):
+            return Regex(f"[^{inside}]", "!")
+        return Regex(f"[{inside}]", self.choices.pick(items).sample)
 
     def _character(self, sort: int = 0) -> Regex:
         return self.choices.pick(_LITERALS if sort < 6 else _ESCAPES if sort == 6 else _CLASSES, _ODD_ATOMS)
