@@ -15,6 +15,12 @@ from gram.fuzz.job import HARNESSES, STOPPED_STATUS, Job
 from gram.reference import language_file
 from gram.reference.language import Indentation, Language, LanguageError, Rule
 
+_LOG_FORKS = """
+import os as _os
+_log = open({log!r}, "ab", buffering=0)
+_os.register_at_fork(before=lambda: _log.write(b"before "), after_in_child=lambda: _log.write(b"after "))
+"""
+
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory, misdescribe):
@@ -150,6 +156,21 @@ def test_afl_sees_coverage_and_uses_the_mutator(make_job):
 
     assert result.returncode == 0, result.stdout
     assert any(job.folder.glob("afl/default/queue/*afl_mutator*"))
+
+
+def test_python_hears_of_both_halves_of_a_fork_by_afl(make_job, tmp_path, monkeypatch):
+    """From Python 3.13 on, the second half alone is fatal."""
+    root, log = tmp_path / "root", tmp_path / "forks"
+    layout.stage(root, layout.package_files())
+    module = root / "gram/fuzz/differential.py"
+    module.chmod(0o644)
+    module.write_text(module.read_text() + _LOG_FORKS.format(log=str(log)))
+    monkeypatch.setattr("gram.locations.IMPORT_ROOT", root)
+
+    result = run.fuzz(make_job(language="json"), "afl", 1, subprocess.PIPE)
+
+    assert result.returncode == 0, result.stdout
+    assert log.read_text().startswith("before after ")
 
 
 def test_the_sweep_runs_to_its_end_across_restarts(make_job, tmp_path, monkeypatch):

@@ -18,6 +18,14 @@ static void note_fork(void) {
     forked = true;
 }
 
+/* AFL++ forks without telling Python. The second call releases locks that the first takes, and from Python 3.13 on it
+ * is fatal without it. Both can run in the child, since the parent runs no Python once it is a fork server. */
+static void tell_python_of_fork(void) {
+    PyOS_BeforeFork();
+    PyOS_AfterFork_Child();
+    forked = false;
+}
+
 /* An exception that gets this far is a divergence in strict mode, or else the end of the job. */
 static PyObject *checked(PyObject *result) {
     if (result)
@@ -50,8 +58,7 @@ static void observe(PyObject *records, bool have_flags) {
 
 void harness_run(const uint8_t *data, size_t size) {
     if (forked)
-        PyOS_AfterFork_Child();
-    forked = false;
+        tell_python_of_fork();
 
     PyObject *input = checked(PyBytes_FromStringAndSize((const char *)data, (Py_ssize_t)size));
     PyObject *output = checked(PyObject_CallOneArg(run_input, input));
