@@ -15,6 +15,7 @@ from gram.reference import language_file
 from gram.reference.callbacks import Action, Callback, Match
 from gram.reference.language import Language, LanguageError
 from gram.reference.records import Output
+from gram.reference.unicode import fold_text
 
 if TYPE_CHECKING:
     from gram.reference.lexer import Lexer
@@ -31,9 +32,13 @@ class Session:
     """
 
     _table: language_file.Table  # The language, as a file would hold it.
-    _ids: dict[str, int]  # Of its `keywords`.
-    _declared: set[str]  # The keywords that did not come from a group.
-    _groups_are_ahead: bool  # Some member of a group is not in `keywords`.
+
+    # Indexes of the table, so that no addition has to search it.
+    _ids: dict[str, int]  # Of the keywords and the members of groups, by spelling.
+    _declared: set[str]  # The spellings that did not come from a group.
+    _unlisted: list[str]  # The members of groups that are not in `keywords`, in order of id.
+    _symbols: set[str]
+    _callback_names: set[str | None]
 
     # Made from the table when they are first needed.
     _language: Language | None
@@ -78,17 +83,17 @@ class Session:
 
     def add_keyword(self, text: str) -> int:
         """Returns the keyword's id, which is the `value` of its tokens."""
-        _check_new("keyword", text, self._declared)
-        if self._groups_are_ahead:
-            # A file numbers the members of groups last. Writing them out keeps the ids in order of declaration.
-            self._table["keywords"] = self._all_keywords()
-            self._ids = _numbered(self._table["keywords"])
-            self._groups_are_ahead = False
-        if text not in self._ids:
-            self._ids[text] = len(self._ids)
-            self._append("keywords", text)
-        self._declared.add(text)
-        return self._ids[text]
+        _check_text("keyword", text)
+        spelling = self._spelling(text)
+        if spelling in self._declared:
+            raise LanguageError(f"the keyword {text!r} is a duplicate")
+        self._declared.add(spelling)
+        self._give_ids([text])
+        # A file numbers the members of groups last. Writing them out keeps the ids in order of declaration.
+        for keyword in self._unlisted:
+            self._append("keywords", keyword)
+        self._unlisted.clear()
+        return self._ids[spelling]
 
     def add_group(self, name: str, members: Iterable[str]) -> int:
         """Returns the group's id. Members become keywords if they are not yet."""
@@ -97,13 +102,14 @@ class Session:
         texts = members if isinstance(members, str) else list(members)
         _check_types(groups={name: texts})
         groups[name] = texts
-        self._groups_are_ahead |= any(text not in self._ids for text in texts)
+        self._give_ids(texts)
         self._changed()
         return len(groups) - 1
 
     def add_symbol(self, text: str) -> int:
         """Returns the symbol's index, which is the `value` of its tokens."""
-        _check_new("symbol", text, self._table.get("symbols", ()))
+        _check_new("symbol", text, self._symbols)
+        self._symbols.add(text)
         return self._append("symbols", text)
 
     def add_rule(self, name: str, *, callback: Callback | str | None = None, **keys: Any) -> None:
@@ -116,6 +122,7 @@ class Session:
         rule = {"name": name, "callback": callback_name, **copy.deepcopy(keys)}
         _check_types(rule=[rule])
         self._append("rule", rule)
+        self._callback_names.add(callback_name)
         if callable(callback) and callback_name is not None:
             self._python_only.add(callback_name)
             self.bind(callback_name, callback)
@@ -139,7 +146,7 @@ class Session:
 
     def bind(self, name: str, callback: Callback) -> None:
         """Gives the function that `tokenize` calls for the rules whose callback has this name."""
-        if all(rule.get("callback") != name for rule in self._table.get("rule", ())):
+        if name not in self._callback_names:
             raise LanguageError(f"no rule has a callback named {name!r}")
         if not callable(callback):
             raise TypeError(f"the callback {name!r} must be a function, not {callback!r}")
@@ -198,10 +205,23 @@ class Session:
 
     def _become(self, language: Language) -> None:
         self._table = language_file.to_table(language)
-        self._ids = _numbered(language.keywords)
-        self._declared = set(language.keywords)
-        self._groups_are_ahead = any(text not in self._ids for texts in language.groups.values() for text in texts)
+        self._ids = _numbered(map(self._spelling, language.keywords))
+        self._declared = set(self._ids)
+        self._unlisted = []
+        for members in language.groups.values():
+            self._give_ids(members)
+        self._symbols = set(language.symbols)
+        self._callback_names = {rule.callback for rule in language.rule}
         self._changed()
+
+    def _spelling(self, keyword: str) -> str:
+        return fold_text(keyword) if self._table.get("keywords_ignore_case") else keyword
+
+    def _give_ids(self, keywords: Iterable[str]) -> None:
+        for keyword in keywords:
+            if (spelling := self._spelling(keyword)) not in self._ids:
+                self._ids[spelling] = len(self._ids)
+                self._unlisted.append(keyword)
 
     def _append(self, key: str, item: object) -> int:
         items = self._table.setdefault(key, [])
@@ -217,11 +237,6 @@ class Session:
             self._tables = compile_language(self.language, self._checked_callbacks())
         return self._tables
 
-    def _all_keywords(self) -> list[str]:
-        """Judges the keywords alone, since the rest of the language may not be whole yet."""
-        keys = {key: self._table[key] for key in self._table.keys() & {"keywords", "groups", "keywords_ignore_case"}}
-        return compile_language(language_file.from_table({"name": "", **keys})).keywords
-
     def _checked_callbacks(self) -> dict[str, Callback]:
         return {name: _checked(name, callback) for name, callback in self._callbacks.items()}
 
@@ -229,8 +244,7 @@ class Session:
         """A name for a function that no other callback has."""
         name = getattr(callback, "__name__", "")
         name = name if name.isascii() and name.isidentifier() else f"on_{rule}"
-        taken = {rule.get("callback") for rule in self._table.get("rule", ())}
-        while name in taken and not (name in self._python_only and self._callbacks[name] == callback):
+        while name in self._callback_names and not (name in self._python_only and self._callbacks[name] == callback):
             name += "_"
         return name
 
@@ -243,9 +257,13 @@ def _check_types(**keys: Any) -> None:
     language_file.from_table({"name": "", **keys})
 
 
-def _check_new(what: str, text: object, taken: Container[str]) -> None:
+def _check_text(what: str, text: object) -> None:
     if not isinstance(text, str) or not text:
         raise LanguageError(f"a {what} must be a string that is not empty, not {text!r}")
+
+
+def _check_new(what: str, text: object, taken: Container[str]) -> None:
+    _check_text(what, text)
     if text in taken:
         raise LanguageError(f"the {what} {text!r} is a duplicate")
 

@@ -84,6 +84,26 @@ def test_ids_follow_the_order_of_declaration():
     assert (session.keywords, session.groups) == (["a", "b", "c"], {"G": [0, 1]})
 
 
+def test_where_case_is_ignored_a_keyword_has_one_id_in_any_case():
+    session = Session("x")
+    session.configure(keywords_ignore_case=True)
+    session.add_group("G", ["ÉTÉ", "été", "b"])
+    assert [session.add_keyword("Été"), session.add_keyword("c")] == [0, 2]
+    with pytest.raises(LanguageError, match="'C' is a duplicate"):
+        session.add_keyword("C")
+    assert [token.value for token in session.tokenize("c B été")[:3]] == [2, 1, 0]
+
+
+def test_additions_take_linear_time():
+    """Were each to go through the earlier ones, this would take many minutes."""
+    session = Session.blank("x")
+    for number in range(10_000):
+        session.add_group(f"G{number}", [f"member{number}"])
+        assert session.add_keyword(f"keyword{number}") == 2 * number + 1
+        assert session.add_symbol(f"+{number}") == number
+    assert [token.value for token in session.tokenize("member9999 keyword9999 +9999")[:3]] == [19_998, 19_999, 9999]
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
