@@ -6,6 +6,12 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+/* In the headers of Python 3.12 and 3.13 these take no reference, whatever Py_LIMITED_API says, and 3.11 needs one. */
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+#undef Py_RETURN_NOTIMPLEMENTED
+
 #include "gram_lexer.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

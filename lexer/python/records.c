@@ -12,7 +12,7 @@
 static PyObject *number_record(const GramLexer *lexer, const GramToken *token) {
     GramNumber number;
     if (gram_decode_number(lexer, token, &number) != GRAM_OK)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     char text[NUMBER_TEXT_SIZE];
     return PyBytes_FromStringAndSize(text, spell_number(text, &number) - text);
 }
@@ -35,7 +35,7 @@ PyObject *literal_record(const GramLexer *lexer, const GramToken *token) {
     case GRAM_TOKEN_STRING:
         return string_record(lexer, token);
     default:
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     }
 }
 

@@ -78,7 +78,7 @@ static PyObject *token_literal(Token *token, void *Py_UNUSED(closure)) {
 
 static PyObject *token_compare(PyObject *left, PyObject *right, int operation) {
     if ((operation != Py_EQ && operation != Py_NE) || !Py_IS_TYPE(right, binding.token_type))
-        Py_RETURN_NOTIMPLEMENTED;
+        return Py_NewRef(Py_NotImplemented);
     const Token *one = (Token *)left;
     const Token *other = (Token *)right;
     bool equal = memcmp(&one->fields, &other->fields, sizeof one->fields) == 0 &&
