@@ -149,7 +149,8 @@ int main(void) {
     test_policy_and_severity_belong_to_one_lexer();
     test_the_arena_sink_hears_the_lexer();
     test_a_source_that_is_too_large_is_not_read();
-    test_the_last_offsets_do_not_overflow();
+    if (sizeof(size_t) > sizeof(uint32_t))
+        test_the_last_offsets_do_not_overflow();
     test_a_million_errors_on_one_line();
     test_tables_of_another_version_are_not_read();
     test_questions_past_the_end_of_a_table();

@@ -1,4 +1,7 @@
 /* Every path against the scalar one, on seeded random languages and texts. An argument sets the number of languages. */
+#define _DEFAULT_SOURCE
+#include <sys/mman.h>
+
 #include "gram_step.h"
 #include "gram_vector.h"
 #include "lexing.h"
@@ -10,10 +13,12 @@ enum { MAX_SOURCE = 700, MAX_EVENTS = 4 * MAX_SOURCE, TEXTS_PER_LANGUAGE = 12 };
 typedef struct {
     GramToken events[MAX_EVENTS];
     size_t count;
+    uint32_t shift; /* Taken off each start. */
 } Trace;
 
 static void record(Trace *trace, GramToken event) {
     CHECK(trace->count < MAX_EVENTS);
+    event.start -= trace->shift;
     trace->events[trace->count++] = event;
 }
 
@@ -21,13 +26,29 @@ static void record_diagnostic(const GramDiagnostic *it, void *trace) {
     record(trace, (GramToken){UINT32_MAX, it->code, it->start, it->length, it->line, it->column, it->severity});
 }
 
+/* Of GRAM_MAX_SOURCE_LENGTH bytes, but only its end is ever touched. NULL where addresses have 32 bits. */
+static uint8_t *largest_source;
+
+/* Has a new lexer find its text at the end of the largest source. Returns how far that moves each offset. */
+static uint32_t move_to_the_last_offsets(GramLexer *lexer) {
+    uint32_t shift = GRAM_MAX_SOURCE_LENGTH - lexer->length;
+    memcpy(largest_source + shift, lexer->source, lexer->length);
+    lexer->source = largest_source;
+    lexer->length += shift;
+    lexer->position.offset += shift;
+    lexer->position.origin += shift;
+    gram_vector_init(lexer);
+    return shift;
+}
+
 /* Uses arrays of the exact size, and goes on from a copy of the lexer after the first batch. */
 static bool lex(Trace *trace, const GramLanguage *language, const char *source, size_t length, GramPath path,
-                size_t batch) {
+                size_t batch, bool far) {
     static GramLexer lexers[2];
     GramLexer *lexer = &lexers[0];
     trace->count = 0;
     gram_lexer_init(lexer, language, source, length, gram_diag_callback_sink(record_diagnostic, trace));
+    trace->shift = far ? move_to_the_last_offsets(lexer) : 0;
     if (!gram_lexer_set_path(lexer, path))
         return false;
     GramToken *tokens = malloc(batch * sizeof *tokens);
@@ -54,9 +75,10 @@ static size_t texts_by_path[GRAM_PATH_COUNT];
 static void check_paths(const GramLanguage *language, const char *text, size_t length, size_t batch, uint64_t seed) {
     static Trace expected, actual;
     char *source = memcpy(malloc(length + !length), text, length);
-    lex(&expected, language, source, length, GRAM_PATH_SCALAR, batch);
-    for (int path = GRAM_PATH_PORTABLE; path < GRAM_PATH_COUNT; path++) {
-        if (!lex(&actual, language, source, length, (GramPath)path, batch))
+    lex(&expected, language, source, length, GRAM_PATH_SCALAR, batch, false);
+    bool far = largest_source && seed % 5 == 0;
+    for (int path = far ? GRAM_PATH_SCALAR : GRAM_PATH_PORTABLE; path < GRAM_PATH_COUNT; path++) {
+        if (!lex(&actual, language, source, length, (GramPath)path, batch, far))
             continue;
         texts_by_path[path]++;
         for (size_t i = 0; i < expected.count; i++) { /* The last is EOF, so a longer trace differs too. */
@@ -159,6 +181,11 @@ static void test_failed_searches_take_linear_time(void) {
 }
 
 int main(int argc, char **argv) {
+    if (sizeof(size_t) > sizeof(uint32_t)) {
+        largest_source = mmap(NULL, GRAM_MAX_SOURCE_LENGTH, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        CHECK(largest_source != MAP_FAILED);
+    }
     test_builtin_scanners_need_no_step();
     test_rules_need_no_step();
     test_failed_searches_take_linear_time();
