@@ -1,4 +1,12 @@
-/* Building a language: runs the passes in order, and cleans up after one that gives up. */
+/* Building a language: runs the passes in order, and cleans up after one that gives up.
+ *
+ *     names.c, keyword*.c, markers.c, literals.c   the built-in scanners (passes.h)
+ *     rules.c                                      the rules: regex*.c reads patterns, automaton*.c merges them
+ *     vector*.c                                    what the vector path may take (vector_proofs.h)
+ *     memory.c, refusal.c, texts.c                 what all of those share (compiler.h)
+ *
+ * Before a build, description.c can read a language from bytes. After one, emit*.c can write it as C.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,10 +31,6 @@ static void compile_diagnostics(GramCompiler *compiler) {
             gram_require_choice(compiler, "diagnostics.severity", (int)entry->severity, GRAM_SEV_FATAL);
 }
 
-static bool rule_can_start(const GramRuleTables *rules, uint8_t byte) {
-    return rules->rule_count > 0 && gram_rule_next(rules, rules->modes[GRAM_MAIN_MODE].start, byte) != GRAM_DEAD_STATE;
-}
-
 /* Whether a name could run on through the quote of a string that it is the prefix of. */
 static bool has_quote_in_names(const GramLanguage *language) {
     for (int byte = 0; byte < 0x80; byte++)
@@ -36,7 +40,7 @@ static bool has_quote_in_names(const GramLanguage *language) {
 }
 
 static GramRoute route_of(const GramLanguage *language, uint8_t byte, bool quote_in_names) {
-    if (rule_can_start(&language->rules, byte) || (byte == '\\' && language->splices))
+    if (gram_first_state(&language->rules, byte) != GRAM_DEAD_STATE || (byte == '\\' && language->splices))
         return GRAM_ROUTE_STEP;
     bool starts_name = language->classes[byte] & GRAM_CLASS_NAME_START;
     switch (language->starts[byte]) {

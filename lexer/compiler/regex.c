@@ -42,7 +42,7 @@ void gram_refuse_pattern(const GramBudget *budget, GramPatternPlace place, const
     gram_refuse(compiler, "rule %s: at position %zu of %s: %s", name, position, gram_quote(compiler, text), why);
 }
 
-void gram_refuse_at(const GramReader *reader, const char *at, const char *why) {
+void gram_refuse_at(const GramPatternReader *reader, const char *at, const char *why) {
     gram_refuse_pattern(reader->sets->budget, (GramPatternPlace){reader->entry, at}, why);
 }
 
@@ -52,7 +52,7 @@ static uint32_t saturate(uint64_t score) {
     return score < UINT32_MAX ? (uint32_t)score : UINT32_MAX;
 }
 
-static GramNode *new_node(Parser *parser, const GramReader *reader, GramNodeKind kind) {
+static GramNode *new_node(Parser *parser, const GramPatternReader *reader, GramNodeKind kind) {
     GramPatterns *patterns = parser->patterns;
     gram_spend(parser->budget, GRAM_STEPS_PER_NODE);
     if (patterns->free_node_count == 0) {
@@ -73,7 +73,7 @@ static void add_child(GramNode *parent, GramNode *child) {
     parent->last = child;
 }
 
-static GramNode *read_set(Parser *parser, GramReader *reader, GramCharacterAtom (*read)(GramReader *)) {
+static GramNode *read_set(Parser *parser, GramPatternReader *reader, GramCharacterAtom (*read)(GramPatternReader *)) {
     GramNode *node = new_node(parser, reader, GRAM_NODE_SET);
     GramCharacterAtom atom = read(reader);
     node->set = atom.set;
@@ -83,7 +83,7 @@ static GramNode *read_set(Parser *parser, GramReader *reader, GramCharacterAtom 
 
 /* Repeats. */
 
-static uint32_t read_count(GramReader *reader, const char *brace) {
+static uint32_t read_count(GramPatternReader *reader, const char *brace) {
     const char *start = reader->at;
     uint32_t count = 0;
     for (; *reader->at >= '0' && *reader->at <= '9'; reader->at++) {
@@ -96,11 +96,11 @@ static uint32_t read_count(GramReader *reader, const char *brace) {
     return count;
 }
 
-static void read_counts(GramReader *reader, const char *brace, GramNode *repeat) {
+static void read_counts(GramPatternReader *reader, const char *brace, GramNode *repeat) {
     repeat->min = repeat->max = read_count(reader, brace);
-    if (gram_take(reader, ","))
+    if (gram_consume(reader, ","))
         repeat->max = *reader->at == '}' ? GRAM_UNBOUNDED : read_count(reader, brace);
-    if (!gram_take(reader, "}"))
+    if (!gram_consume(reader, "}"))
         gram_refuse_at(reader, brace, "this repeat is never closed");
     if (repeat->max < repeat->min)
         gram_refuse_at(reader, brace, "the counts of this repeat are out of order");
@@ -108,11 +108,11 @@ static void read_counts(GramReader *reader, const char *brace, GramNode *repeat)
         gram_refuse_at(reader, brace, "this repeat allows no round at all");
 }
 
-static bool at_repeat(const GramReader *reader) {
+static bool at_repeat(const GramPatternReader *reader) {
     return reader->at < reader->end && strchr("*+?{", *reader->at) != NULL;
 }
 
-static GramNode *read_repeat(Parser *parser, GramReader *reader, GramNode *atom) {
+static GramNode *read_repeat(Parser *parser, GramPatternReader *reader, GramNode *atom) {
     GramNode *repeat = new_node(parser, reader, GRAM_NODE_REPEAT);
     const char *sign = reader->at++;
     if (atom == parser->fence)
@@ -121,7 +121,7 @@ static GramNode *read_repeat(Parser *parser, GramReader *reader, GramNode *atom)
     repeat->max = *sign == '?' ? 1 : GRAM_UNBOUNDED;
     if (*sign == '{')
         read_counts(reader, sign, repeat);
-    repeat->lazy = gram_take(reader, "?");
+    repeat->lazy = gram_consume(reader, "?");
     parser->has_lazy_repeat |= repeat->lazy;
     if (at_repeat(reader))
         gram_refuse_at(reader, reader->at, "an atom takes one repeat; put it in a group to repeat it again");
@@ -132,16 +132,17 @@ static GramNode *read_repeat(Parser *parser, GramReader *reader, GramNode *atom)
 
 /* Groups. */
 
-static GramNode *read_choice(Parser *parser, GramReader *reader);
+static GramNode *read_choice(Parser *parser, GramPatternReader *reader);
 
-static GramReader reader_of(Parser *parser, const char *text, bool ignore_case) {
+static GramPatternReader reader_of(Parser *parser, const char *text, bool ignore_case) {
     size_t length = strlen(text);
     gram_spend(parser->budget, length);
-    return (GramReader){.sets = &parser->patterns->sets, .at = text, .end = text + length, .ignore_case = ignore_case};
+    return (GramPatternReader){
+        .sets = &parser->patterns->sets, .at = text, .end = text + length, .ignore_case = ignore_case};
 }
 
-static GramNode *read_whole(Parser *parser, GramReader *reader) {
-    reader->ignore_case |= gram_take(reader, "(?i)");
+static GramNode *read_whole(Parser *parser, GramPatternReader *reader) {
+    reader->ignore_case |= gram_consume(reader, "(?i)");
     GramNode *node = read_choice(parser, reader);
     if (reader->at != reader->end)
         gram_refuse_at(reader, reader->at, "this ) closes no group");
@@ -149,17 +150,17 @@ static GramNode *read_whole(Parser *parser, GramReader *reader) {
 }
 
 /* Reads a name and the `closer` after it. Returns the name's length. */
-static size_t read_name(GramReader *reader, const char *closer) {
+static size_t read_name(GramPatternReader *reader, const char *closer) {
     const char *name = reader->at;
     size_t length = gram_name_length(name);
     reader->at += length;
-    if (length == 0 || !gram_take(reader, closer))
+    if (length == 0 || !gram_consume(reader, closer))
         gram_refuse_at(reader, name, "a name is an ASCII letter or _, then those and digits");
     return length;
 }
 
 /* Reads the rest of `(?&name)`, and then the entry that it names. */
-static GramNode *read_entry(Parser *parser, GramReader *reader) {
+static GramNode *read_entry(Parser *parser, GramPatternReader *reader) {
     GramCompiler *compiler = parser->budget->compiler;
     GramInterner *names = &parser->patterns->entry_names;
     const char *name = reader->at;
@@ -169,27 +170,27 @@ static GramNode *read_entry(Parser *parser, GramReader *reader) {
         gram_refuse_at(reader, name, "[patterns] has no entry of this name");
 
     const GramPair *entry = &compiler->spec->patterns[number];
-    for (const GramReader *open = reader; open != NULL; open = open->outer)
+    for (const GramPatternReader *open = reader; open != NULL; open = open->outer)
         if (open->entry == entry)
             gram_refuse_at(reader, name, "this entry of [patterns] names itself");
-    GramReader inner = reader_of(parser, entry->second, reader->ignore_case);
+    GramPatternReader inner = reader_of(parser, entry->second, reader->ignore_case);
     inner.entry = entry;
     inner.outer = reader;
     return read_whole(parser, &inner);
 }
 
-static GramNode *read_body(Parser *parser, GramReader *reader, const char *opener, bool ignore_case) {
+static GramNode *read_body(Parser *parser, GramPatternReader *reader, const char *opener, bool ignore_case) {
     bool outside = reader->ignore_case;
     reader->ignore_case |= ignore_case;
     GramNode *node = read_choice(parser, reader);
     reader->ignore_case = outside;
-    if (!gram_take(reader, ")"))
+    if (!gram_consume(reader, ")"))
         gram_refuse_at(reader, opener, "this group is never closed");
     return node;
 }
 
 /* Reads the rest of `(?P<name>...)`. */
-static GramNode *read_fence(Parser *parser, GramReader *reader, const char *opener) {
+static GramNode *read_fence(Parser *parser, GramPatternReader *reader, const char *opener) {
     const char *name = reader->at;
     size_t length = read_name(reader, ">");
     if (parser->depth > 1)
@@ -212,26 +213,27 @@ static GramNode *read_fence(Parser *parser, GramReader *reader, const char *open
     return fence;
 }
 
-static GramNode *read_group(Parser *parser, GramReader *reader) {
+static GramNode *read_group(Parser *parser, GramPatternReader *reader) {
     const char *opener = reader->at;
-    if (gram_take(reader, "(?&"))
+    if (gram_consume(reader, "(?&"))
         return read_entry(parser, reader);
-    if (gram_take(reader, "(?P<"))
+    if (gram_consume(reader, "(?P<"))
         return read_fence(parser, reader, opener);
-    if (gram_take(reader, "(?i:"))
+    if (gram_consume(reader, "(?i:"))
         return read_body(parser, reader, opener, true);
-    if (gram_take(reader, "(?=") || gram_take(reader, "(?!") || gram_take(reader, "(?<=") || gram_take(reader, "(?<!"))
+    if (gram_consume(reader, "(?=") || gram_consume(reader, "(?!") || gram_consume(reader, "(?<=") ||
+        gram_consume(reader, "(?<!"))
         gram_refuse_at(reader, opener, "look-around is not supported");
-    if (gram_take(reader, "(?P="))
+    if (gram_consume(reader, "(?P="))
         gram_refuse_at(reader, opener, "back-references are not supported; `until` can repeat part of an opener");
-    if (gram_take(reader, "(?i)"))
+    if (gram_consume(reader, "(?i)"))
         gram_refuse_at(reader, opener, "(?i) can only start a pattern; use (?i:...) for a part of one");
-    if (!gram_take(reader, "(?:") && *++reader->at == '?')
+    if (!gram_consume(reader, "(?:") && *++reader->at == '?')
         gram_refuse_at(reader, opener, "a group is (...), (?:...), (?i:...), (?P<name>...) or (?&name)");
     return read_body(parser, reader, opener, false);
 }
 
-static GramNode *read_atom(Parser *parser, GramReader *reader) {
+static GramNode *read_atom(Parser *parser, GramPatternReader *reader) {
     if (*reader->at != '(')
         return read_set(parser, reader, gram_read_character_atom);
     if (++parser->depth > MAX_DEPTH)
@@ -241,7 +243,7 @@ static GramNode *read_atom(Parser *parser, GramReader *reader) {
     return group;
 }
 
-static GramNode *read_sequence(Parser *parser, GramReader *reader) {
+static GramNode *read_sequence(Parser *parser, GramPatternReader *reader) {
     GramNode *sequence = new_node(parser, reader, GRAM_NODE_SEQUENCE);
     while (reader->at != reader->end && *reader->at != '|' && *reader->at != ')') {
         GramNode *atom = read_atom(parser, reader);
@@ -250,11 +252,11 @@ static GramNode *read_sequence(Parser *parser, GramReader *reader) {
     return sequence;
 }
 
-static GramNode *read_choice(Parser *parser, GramReader *reader) {
+static GramNode *read_choice(Parser *parser, GramPatternReader *reader) {
     GramNode *choice = new_node(parser, reader, GRAM_NODE_CHOICE);
     do
         add_child(choice, read_sequence(parser, reader));
-    while (gram_take(reader, "|"));
+    while (gram_consume(reader, "|"));
     return choice;
 }
 
@@ -278,7 +280,7 @@ static void place_fence(const Parser *parser, GramPattern *pattern) {
     }
 }
 
-static GramNode *read_token(Parser *parser, GramReader *reader) {
+static GramNode *read_token(Parser *parser, GramPatternReader *reader) {
     GramNode *sequence = new_node(parser, reader, GRAM_NODE_SEQUENCE);
     while (reader->at != reader->end)
         add_child(sequence, read_set(parser, reader, gram_read_literal));
@@ -289,7 +291,7 @@ GramPattern gram_read_pattern(GramPatterns *patterns) {
     GramBudget *budget = patterns->sets.budget;
     const GramRuleSpec *rule = &budget->rules[budget->rule];
     Parser parser = {.patterns = patterns, .budget = budget, .rule = rule};
-    GramReader reader = reader_of(&parser, rule->regex != NULL ? rule->regex : rule->token, rule->ignore_case);
+    GramPatternReader reader = reader_of(&parser, rule->regex != NULL ? rule->regex : rule->token, rule->ignore_case);
     GramPattern pattern = {.root = rule->regex != NULL ? read_whole(&parser, &reader) : read_token(&parser, &reader)};
     if (parser.fence != NULL)
         place_fence(&parser, &pattern);

@@ -9,11 +9,11 @@ static bool is_one_of(char character, const char *characters) {
     return character != '\0' && strchr(characters, character) != NULL;
 }
 
-static uint32_t in_any_case(const GramReader *reader, uint32_t set) {
+static uint32_t in_any_case(const GramPatternReader *reader, uint32_t set) {
     return reader->ignore_case ? gram_set_caseless(reader->sets, set) : set;
 }
 
-static uint32_t read_code_point(GramReader *reader) {
+static uint32_t read_code_point(GramPatternReader *reader) {
     GramUnit unit = gram_read_unit((const uint8_t *)reader->at, (const uint8_t *)reader->end);
     if (unit.code == GRAM_ILL_FORMED)
         gram_refuse_at(reader, reader->at, "this is not valid UTF-8");
@@ -21,7 +21,7 @@ static uint32_t read_code_point(GramReader *reader) {
     return unit.code;
 }
 
-static uint32_t read_hex(GramReader *reader, const char *escape, int fewest, int most) {
+static uint32_t read_hex(GramPatternReader *reader, const char *escape, int fewest, int most) {
     uint32_t code = 0;
     int count = 0;
     for (; count < most && is_one_of(*reader->at, "0123456789abcdefABCDEF"); count++) {
@@ -35,12 +35,12 @@ static uint32_t read_hex(GramReader *reader, const char *escape, int fewest, int
     return code;
 }
 
-static uint32_t read_literal_escape(GramReader *reader) {
+static uint32_t read_literal_escape(GramPatternReader *reader) {
     static const char letters[] = "nrtfv0", controls[] = "\n\r\t\f\v";
     const char *escape = reader->at;
-    if (gram_take(reader, "\\x{") || gram_take(reader, "\\u{")) {
+    if (gram_consume(reader, "\\x{") || gram_consume(reader, "\\u{")) {
         uint32_t code = read_hex(reader, escape, 1, 6);
-        if (!gram_take(reader, "}"))
+        if (!gram_consume(reader, "}"))
             gram_refuse_at(reader, escape, "this escape needs a } after one to six hex digits");
         return code;
     }
@@ -63,16 +63,16 @@ static uint32_t read_literal_escape(GramReader *reader) {
     gram_refuse_at(reader, escape, "this escape is unknown");
 }
 
-static uint32_t read_character(GramReader *reader) {
+static uint32_t read_character(GramPatternReader *reader) {
     return *reader->at == '\\' ? read_literal_escape(reader) : read_code_point(reader);
 }
 
-static bool at_class_escape(const GramReader *reader) {
+static bool at_class_escape(const GramPatternReader *reader) {
     return reader->at[0] == '\\' && is_one_of(reader->at[1], "dDwWsSpP");
 }
 
-static uint32_t read_property(GramReader *reader, const char *escape) {
-    size_t length = gram_take(reader, "{") ? gram_name_length(reader->at) : 0;
+static uint32_t read_property(GramPatternReader *reader, const char *escape) {
+    size_t length = gram_consume(reader, "{") ? gram_name_length(reader->at) : 0;
     if (length == 0 || reader->at[length] != '}')
         gram_refuse_at(reader, escape, "a property is written as in \\p{Lu}");
     uint32_t set = gram_set_of_property(reader->sets, reader->at, length);
@@ -90,7 +90,7 @@ static uint32_t ascii_set(GramSets *sets, const char *ranges) {
     return set;
 }
 
-static uint32_t finish_class(const GramReader *reader, const char *start, uint32_t set, bool negated) {
+static uint32_t finish_class(const GramPatternReader *reader, const char *start, uint32_t set, bool negated) {
     if (negated)
         set = gram_set_negation(reader->sets, set);
     if (set == GRAM_EMPTY_SET)
@@ -98,7 +98,7 @@ static uint32_t finish_class(const GramReader *reader, const char *start, uint32
     return set;
 }
 
-static uint32_t read_class_escape(GramReader *reader) {
+static uint32_t read_class_escape(GramPatternReader *reader) {
     const char *escape = reader->at;
     reader->at += 2;
     int key = escape[1] | 0x20;
@@ -109,7 +109,7 @@ static uint32_t read_class_escape(GramReader *reader) {
     return finish_class(reader, escape, in_any_case(reader, set), key != escape[1]);
 }
 
-static uint32_t read_range_end(GramReader *reader, const char *opener) {
+static uint32_t read_range_end(GramPatternReader *reader, const char *opener) {
     if (reader->at == reader->end)
         gram_refuse_at(reader, opener, "this class is never closed");
     if (*reader->at == '[')
@@ -122,7 +122,7 @@ static uint32_t read_range_end(GramReader *reader, const char *opener) {
 }
 
 /* Reads a character or a range, and adds its two ends to `pairs`. */
-static void read_range(GramReader *reader, const char *opener, bool is_first, GramWords *pairs) {
+static void read_range(GramPatternReader *reader, const char *opener, bool is_first, GramWords *pairs) {
     const char *start = reader->at;
     uint32_t first = '-', last = '-';
     if (start[0] == '-' && (is_first || start[1] == ']')) {
@@ -140,16 +140,16 @@ static void read_range(GramReader *reader, const char *opener, bool is_first, Gr
     gram_push(reader->sets->budget->compiler, pairs, last);
 }
 
-static uint32_t read_class(GramReader *reader) {
+static uint32_t read_class(GramPatternReader *reader) {
     const char *opener = reader->at++;
-    bool negated = gram_take(reader, "^");
+    bool negated = gram_consume(reader, "^");
     const char *first = reader->at;
     if (*first == ']')
         gram_refuse_at(reader, opener, "this class is empty; a ] in a class is written \\]");
 
     uint32_t escapes = GRAM_EMPTY_SET;
     GramWords pairs = {0};
-    while (!gram_take(reader, "]")) {
+    while (!gram_consume(reader, "]")) {
         if (at_class_escape(reader))
             escapes = gram_set_union(reader->sets, escapes, read_class_escape(reader));
         else
@@ -160,17 +160,17 @@ static uint32_t read_class(GramReader *reader) {
     return finish_class(reader, opener, gram_set_union(reader->sets, escapes, ranges), negated);
 }
 
-static GramCharacterAtom literal_atom(const GramReader *reader, uint32_t code) {
+static GramCharacterAtom literal_atom(const GramPatternReader *reader, uint32_t code) {
     return (GramCharacterAtom){in_any_case(reader, gram_set_of_range(reader->sets, code, code)), LITERAL_SCORE};
 }
 
-GramCharacterAtom gram_read_literal(GramReader *reader) {
+GramCharacterAtom gram_read_literal(GramPatternReader *reader) {
     return literal_atom(reader, read_code_point(reader));
 }
 
-GramCharacterAtom gram_read_character_atom(GramReader *reader) {
+GramCharacterAtom gram_read_character_atom(GramPatternReader *reader) {
     GramSets *sets = reader->sets;
-    if (gram_take(reader, "."))
+    if (gram_consume(reader, "."))
         return (GramCharacterAtom){gram_set_negation(sets, gram_set_of_range(sets, '\n', '\n')), CLASS_SCORE};
     if (*reader->at == '[')
         return (GramCharacterAtom){read_class(reader), CLASS_SCORE};

@@ -7,16 +7,17 @@
 #include "regex_tree.h"
 
 /* A cursor in one text: a rule's own pattern, or an entry of `[patterns]` that is being put in. */
-typedef struct GramReader GramReader;
-struct GramReader {
+typedef struct GramPatternReader GramPatternReader;
+struct GramPatternReader {
     GramSets *sets;
     const char *at, *end; /* A NUL stands at `end`. */
     bool ignore_case;
     const GramPair *entry;
-    const GramReader *outer; /* The one that named this entry. */
+    const GramPatternReader *outer; /* The one that named this entry. */
 };
 
-static inline bool gram_take(GramReader *reader, const char *text) {
+/* Moves past `text` if it comes next. */
+static inline bool gram_consume(GramPatternReader *reader, const char *text) {
     size_t length = strlen(text);
     bool found = strncmp(reader->at, text, length) == 0;
     if (found)
@@ -26,7 +27,7 @@ static inline bool gram_take(GramReader *reader, const char *text) {
 
 /* Names the rule, the entry and the position. */
 _Noreturn void gram_refuse_pattern(const GramBudget *budget, GramPatternPlace place, const char *why);
-_Noreturn void gram_refuse_at(const GramReader *reader, const char *at, const char *why);
+_Noreturn void gram_refuse_at(const GramPatternReader *reader, const char *at, const char *why);
 
 /* regex_atoms.c: the atoms that take one character. */
 
@@ -34,8 +35,8 @@ typedef struct {
     uint32_t set, score;
 } GramCharacterAtom;
 
-GramCharacterAtom gram_read_literal(GramReader *reader); /* Any character stands for itself. */
-GramCharacterAtom gram_read_character_atom(GramReader *reader);
+GramCharacterAtom gram_read_literal(GramPatternReader *reader); /* Any character stands for itself. */
+GramCharacterAtom gram_read_character_atom(GramPatternReader *reader);
 
 /* regex_lazy.c */
 

@@ -5,7 +5,7 @@
 #ifndef GRAM_VECTOR_PROOFS_H
 #define GRAM_VECTOR_PROOFS_H
 
-#include "compiler.h"
+#include "rules.h"
 
 #define GRAM_ASCII_COUNT 0x80
 
@@ -33,11 +33,6 @@ static inline void gram_byte_set_add(GramByteSet *set, uint8_t byte) {
 
 static inline void gram_byte_set_remove(GramByteSet *set, uint8_t byte) {
     set->rows[byte & 15] &= (uint8_t) ~(1U << (byte >> 4));
-}
-
-/* Where the rules of mode main stand after `byte`, which is GRAM_DEAD_STATE if none starts with it. */
-static inline uint32_t gram_first_state(const GramRuleTables *rules, uint8_t byte) {
-    return rules->rule_count > 0 ? gram_rule_next(rules, rules->modes[GRAM_MAIN_MODE].start, byte) : GRAM_DEAD_STATE;
 }
 
 /* vector_words.c */

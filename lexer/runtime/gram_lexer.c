@@ -1,4 +1,9 @@
-/* The public face of the lexer: setting one up, and asking it for tokens. */
+/* The public face of the lexer: setting one up, and asking it for tokens.
+ *
+ * gram_step.c can take any step, and is the place to start reading. Two faster ways take the usual steps and leave it
+ * the rest: the short cuts (gram_shortcut.c, gram_rule_shortcut.c) and the vector path (gram_vector_run.h).
+ * gram_vector.c chooses among them. Numbers such as 2.4 are clauses of Gram's specification, docs/spec.md.
+ */
 #include "gram_lexer.h"
 
 #include <string.h>

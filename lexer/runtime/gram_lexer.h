@@ -67,7 +67,8 @@ GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const
 /* Gives one token. Returns false once EOF has been given. */
 bool gram_lexer_next(GramLexer *lexer, GramToken *token);
 
-/* Gives up to `capacity` tokens and returns their number, which is 0 once EOF has been given. */
+/* Gives up to `capacity` tokens and returns their number, which is 0 once EOF has been given. It may write to
+ * any of the `capacity` slots, even past that number. */
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
 /* Settings. Call them between gram_lexer_init and the first token. */

@@ -1,4 +1,4 @@
-/* What the table compiler has proved for the vector path, and what a lexer keeps for it. See gram_vector_run.h. */
+/* What the table compiler has proved for the vector path. See gram_vector_run.h. */
 #ifndef GRAM_VECTOR_TABLES_H
 #define GRAM_VECTOR_TABLES_H
 
