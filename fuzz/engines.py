@@ -110,12 +110,11 @@ class Afl:
     def failures(self, folder: Path) -> Iterator[Path]:
         yield from folder.glob("afl/default/crashes/id*")
         yield from folder.glob("afl/default/hangs/id*")
-        # It only mentions a seed that fails, and saves nothing.
-        log = read_log(folder, 1 << 20)
-        names = re.findall(r"Test case '[^']*orig:([\w-]+)' results in a", log)
-        if "The program took more than" in log or "results in a timeout" in log:
-            names += re.findall(r"dry run with '[^']*orig:([\w-]+)'", log)[-1:]
-        yield from (folder / "seeds" / name for name in dict.fromkeys(names))
+        # It saves no seed that fails. It says so after the seed's dry run, of a hang without naming it, and goes on.
+        _, *dry_runs = re.split(r"dry run with '[^']*orig:([\w-]+)'", read_log(folder, 1 << 20))
+        for name, account in zip(dry_runs[::2], dry_runs[1::2], strict=True):
+            if "results in a" in account:
+                yield folder / "seeds" / name
 
     def discoveries(self, folder: Path) -> Iterator[Path]:
         return folder.glob("afl/default/queue/id*+cov*")
