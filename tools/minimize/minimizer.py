@@ -62,6 +62,9 @@ class Minimizer:
         # A wrong position upsets nothing else, so it explains nothing else.
         if not found or found[0].signature == signature or found[0].field in ("line", "column", "crash", "exception"):
             return trial, signature
+        # Nor does one that even the empty source has, or every other fault would hide behind it.
+        if any(it.signature == found[0].signature for it in self.differences(trial.with_source(b""))):
+            return trial, signature
         return self.minimize(trial, found[0].signature, seconds), found[0].signature
 
     def _first_of_two_faults(self, trial: Trial, found: list[Difference]) -> Trial | None:

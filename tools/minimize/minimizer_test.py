@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,6 +64,16 @@ def test_the_span_picks_among_faults_with_one_signature():
 def test_a_fault_in_one_keyword_stays_on_it_beside_a_fault_in_another():
     minimizer = Minimizer(Faulty(value=lambda trial: trial.source.strip() in (b"let", b"return")))
     assert minimizer.minimize(Trial(GRAM, b" return "), "value:IDENT").source == b"return"
+
+
+def test_a_fault_on_every_input_is_not_taken_for_the_cause_of_another():
+    def run(trial):
+        first, last = ("BEGIN", 0, 0, 1, 0, 0, 0, None), ("EOF", 1, 0, 1, 0, 0, 0, None)
+        spoiled = [(*first[:6], 1, None), (*last[:6], int(b"@" in trial.source), None)]
+        return ([first, last], []), (spoiled, [])
+
+    minimizer = Minimizer(SimpleNamespace(timeout=1.0, run=run))
+    assert minimizer.minimize_cause(Trial(GRAM, b"a @"), "value:EOF", 10, (0, 0)) == (Trial(GRAM, b"@"), "value:EOF")
 
 
 def test_needless_settings_go():
