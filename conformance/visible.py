@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Not backslash escapes, which a source may well hold as text.
 _NAMED = {"\0": "<NUL>", "\t": "<TAB>", "\n": "<LF>", "\r": "<CR>", "\x1b": "<ESC>", "\ufeff": "<BOM>"}
 _NOT_PLAIN = re.compile(r"[^ -~]")
+_REMEMBERED_CHARACTERS = 4096
 
 # Python calls these printable, yet they draw nothing: joiners, fillers, variation selectors, the blank Braille cell.
 _BLANK_RANGES = (
@@ -40,6 +42,7 @@ def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+@lru_cache(_REMEMBERED_CHARACTERS)
 def spell(character: str) -> str:
     code = ord(character)
     if character.isprintable() and not any(low <= code <= high for low, high in _BLANK_RANGES):
@@ -62,12 +65,14 @@ def _cells(character: str) -> int:
 
 def clip(text: bytes, cells: int, *, keep_end: bool = False) -> str:
     """As `visible`, cut to about `cells` with an ellipsis. However long the text is, only that much is read."""
+    if len(text) <= cells and (whole := visible(text)).isascii() and len(whole) <= cells:
+        return whole  # The usual case, without a step for each character.
     enough = 4 * cells + 8  # A character cut in half lies beyond what is kept.
     characters = decode(text[-enough:])[::-1] if keep_end else decode(text[:enough])
     kept: list[str] = []
     for character in characters:
         spelled = spell(character)
-        cells -= max(1, width(spelled))
+        cells -= width(spelled) or 1
         if cells < 0:
             kept.append("…")
             break
