@@ -19,7 +19,7 @@ COLUMN: Final = 4
 FLAGS: Final = 5
 VALUE: Final = 6
 LITERAL: Final = 7
-TEXT: Final = 8  # Only a user's pair has this place: see adapters/view.py.
+TEXT: Final = 8  # Only where a text is not what the token spans: see adapters/view.py.
 
 RULE_FLAG: Final = 0x4000
 

@@ -4,6 +4,7 @@ A case exists once its `.in` file does, so that file is written last and removed
 """
 
 import re
+import shlex
 import shutil
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -12,23 +13,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
+from gram import locations
 from gram.conformance import files, json_form
 from gram.conformance.adapters import view
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Outcome
-from gram.conformance.trial import SIDES, Setup, Trial
+from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, SIDES, Setup, Trial
 from gram.reference import language_file
 from gram.reference.language import Language
 from gram.reference.language_file import Table
 
 FORMAT_VERSION = 1
+MOST_BATCH = 1 << 20
 DIVERGENCES = "open"  # The subfolder for every status but "accepted".
 
 Status = Literal["accepted", "open", "known", "unconfirmed"]
 Origin = Literal["written", "divergence", "generated"]
 
 _NOTE_KEYS = ("status", "origin", "signature", "reason")
-_SETUP_KEYS = ("language", "options", "pair", "batch", "path")
+_TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "timeout")
 _SUFFIXES = (".in", ".toml", ".jsonl", ".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml")
 
 
@@ -76,6 +79,9 @@ class Corpus:
                 elif _is_orphan(path):
                     path.unlink()
 
+    def has_cases(self) -> bool:
+        return any(self.root.glob("*/*.in")) or any(self.root.glob(f"*/{DIVERGENCES}/*.in"))
+
     def folders(self) -> list[str]:
         return sorted(path.name for path in self.root.glob("[!.]*") if path.is_dir())
 
@@ -91,7 +97,15 @@ class Corpus:
         language = self.languages.get(folder) or (
             language_file.load(folder) if folder in language_file.SHIPPED else None
         )
-        return read_case(path, language, "open" if is_divergence else "accepted")
+        case = read_case(path, language, "open" if is_divergence else "accepted")
+        if self.path(case) != path:  # Its other files would be looked for, and written, in the wrong place.
+            raise GramError(f"{path}: by its status and language, this case belongs in {self.path(case).parent}")
+        return case
+
+    def command(self, *words: str) -> str:
+        """The command line to suggest, so that it works on this corpus."""
+        place = [] if self.root == locations.default_corpus() else ["--corpus", str(self.root)]
+        return shlex.join(["gram", *words, *place])
 
     def path(self, case: Case, suffix: str = ".in") -> Path:
         subfolder = "" if case.status == "accepted" else DIVERGENCES
@@ -167,29 +181,35 @@ def read_case(path: Path, language: Language | None, status: Status = "accepted"
     except (ValueError, TypeError) as error:
         raise GramError(f"{notes if notes.exists() else path}: {error}") from None
     written: Table = {"status": status} | {key: table[key] for key in _NOTE_KEYS if key in table}
-    return Case(path.stem, Trial(setup, path.read_bytes()), **written)
+    return Case(path.stem, Trial(setup, path.read_bytes(), table.get("timeout")), **written)
 
 
 def read_outcome(path: Path, trial: Trial) -> Outcome:
     """Reads an outcome of `trial`. It needs only the fields that the trial's pair compares."""
     try:
         text = path.read_text("utf-8-sig")
-        return json_form.loads(text) if trial.setup.pair.is_own else view.read_stored(text, trial)
+        return json_form.loads(text, trial.source) if trial.setup.pair.is_own else view.read_stored(text, trial)
     except ValueError as error:
         raise GramError(f"{path}: {error}") from None
 
 
 def _check_notes(table: Table, language: Language | None) -> None:
     for key in table:
-        if key not in _NOTE_KEYS + _SETUP_KEYS:
+        if key not in _NOTE_KEYS + _TRIAL_KEYS:
             raise ValueError(f"unknown key {key!r}")
-    for key, choices in (("status", get_args(Status)), ("origin", get_args(Origin))):
+    for key, choices in (("status", get_args(Status)), ("origin", get_args(Origin)), ("path", CODE_PATHS)):
         if table.get(key, choices[0]) not in choices:
             raise ValueError(f"{key} must be one of {', '.join(choices)}")
-    if not isinstance(table.get("options", {}), dict):
-        raise ValueError("options must be a table")
-    if type(batch := table.get("batch", 0)) is not int or batch < 0:
-        raise ValueError("batch must be a whole number")
+    for key in ("signature", "reason"):
+        if not isinstance(table.get(key, ""), str):
+            raise ValueError(f"{key} must be a string")
+    for key in ("options", "language"):
+        if not isinstance(table.get(key, {}), dict):
+            raise ValueError(f"{key} must be a table")
+    if type(batch := table.get("batch", 0)) is not int or not 0 <= batch <= MOST_BATCH:
+        raise ValueError(f"batch must be a whole number up to {MOST_BATCH:,}")
+    if type(timeout := table.get("timeout", 1)) not in (int, float) or not 0 < timeout <= LONGEST_TIMEOUT:
+        raise ValueError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds")
     if language is None and "language" not in table:
         raise ValueError("the case carries no language and its folder is not a shipped one; name its language file")
 
@@ -197,10 +217,15 @@ def _check_notes(table: Table, language: Language | None) -> None:
 def _notes(case: Case) -> Table:
     plain = Case(case.name, case.trial)
     table = {key: getattr(case, key) for key in _NOTE_KEYS if getattr(case, key) != getattr(plain, key)}
-    table |= case.trial.setup.to_table()
+    return table | trial_notes(case.trial)
+
+
+def trial_notes(trial: Trial) -> Table:
+    """What a replay takes beyond the source and the folder's language."""
+    table = trial.setup.to_table()
     if isinstance(table["language"], str):
         del table["language"]  # The folder says it.
-    return table
+    return table | ({"timeout": trial.timeout} if trial.timeout else {})
 
 
 def _toml(table: Table) -> bytes:

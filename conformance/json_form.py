@@ -43,17 +43,22 @@ def _given(item: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in item.items() if value not in (ABSENT, NO_KIND)}
 
 
-def loads(text: str) -> Outcome:
-    """Raises ValueError, naming the line, on anything but the JSON form."""
+def loads(text: str, source: bytes | None = None) -> Outcome:
+    """Raises ValueError, naming the line, on anything but the JSON form.
+
+    A token whose text is not what it spans in `source` keeps that text as a ninth item, and so equals no true one.
+    """
     output: Output = ([], [])
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:
             item = json.loads(line)
+            if not isinstance(item, dict):
+                raise ValueError("it must be a JSON object")
             if "failure" in item:
                 return Failure(item["failure"], item.get("cause", ""), item.get("message", ""))
-            _add(item, output)
+            _add(item, output, source)
         except KeyError as error:
             raise ValueError(f"line {number}: the key {error} is missing") from None
         except (ValueError, TypeError, AttributeError) as error:
@@ -61,13 +66,17 @@ def loads(text: str) -> Outcome:
     return output
 
 
-def _add(item: Mapping[str, Any], output: Output) -> None:
+def _add(item: Mapping[str, Any], output: Output, source: bytes | None) -> None:
     start, length, line, column = _integers(item, ("start", "length", "line", "column"))
     if "diagnostic" in item:
         output[1].append((item["diagnostic"], start, length, line, column, item["severity"]))
         return
     flags, value = _integers(item, ("flags", "value"))
-    output[0].append((item["kind"], start, length, line, column, flags, value, _literal(item)))
+    token: Any = (item["kind"], start, length, line, column, flags, value, _bytes(item, "literal"))
+    text = _bytes(item, "text")
+    if source is not None and text not in (None, source[start : start + length]):
+        token += (text,)
+    output[0].append(token)
 
 
 def _integers(item: Mapping[str, Any], keys: Iterable[str]) -> Iterator[int]:
@@ -77,10 +86,10 @@ def _integers(item: Mapping[str, Any], keys: Iterable[str]) -> Iterator[int]:
         yield item[key]
 
 
-def _literal(item: Mapping[str, Any]) -> bytes | None:
-    if "literal_hex" in item:
-        return bytes.fromhex(item["literal_hex"])
-    return item["literal"].encode() if "literal" in item else None
+def _bytes(item: Mapping[str, Any], key: str) -> bytes | None:
+    if f"{key}_hex" in item:
+        return bytes.fromhex(item[f"{key}_hex"])
+    return item[key].encode() if key in item else None
 
 
 def _text(key: str, data: bytes | None) -> dict[str, Any]:

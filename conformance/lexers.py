@@ -120,6 +120,16 @@ def same(one: Outcome, other: Outcome) -> bool:
     return one == other or (is_rejection(one) and is_rejection(other))
 
 
+def outcome_of(side: int, duel: Duel, source: bytes) -> Outcome:
+    """`Duel.run`, in the form that `Sandbox.call` takes."""
+    return duel.run(side, source)
+
+
+def dead_rule_dispute(duel: Duel, _source: bytes) -> tuple[Failure, Failure] | None:
+    """`Duel.dead_rule_dispute`, likewise."""
+    return duel.dead_rule_dispute()
+
+
 def agree(duel: Duel, source: bytes) -> bool:
     """Whether both sides give tokens, and the same ones: a claim for `Sandbox.holds`."""
     outcome = duel.run(0, source)

@@ -56,7 +56,8 @@ class Runner:
         if case.status != "accepted":
             return self._check_divergence(case)
         if not self.corpus.path(case, ".jsonl").exists():
-            return Result(case, "failed", "it has no expectation yet; `gram conform --update` writes one")
+            update = self.corpus.command("conform", "--update")
+            return Result(case, "failed", f"it has no expectation yet; `{update}` writes one")
         return self.check_against(case, self.corpus.outcome(case))
 
     def check_against(self, case: Case, expected: Outcome) -> Result:
@@ -105,10 +106,11 @@ class Runner:
         outcomes = self.pool.run(case.trial)
         found = signatures(*outcomes)
         if not found:
+            accept = self.corpus.command("triage", "accept", case.name)
             if case.status == "known":
-                return Result(case, "failed", f"it is marked known but is fixed; `gram triage accept {case.name}`")
+                return Result(case, "failed", f"it is marked known but is fixed; `{accept}`")
             if case.status == "open":
-                return Result(case, "fixed", f"`gram triage accept {case.name}` keeps it as a test")
+                return Result(case, "fixed", f"`{accept}` keeps it as a test")
             return Result(case, "unconfirmed", "it does not reproduce")
         alignment = align(case.trial.source, outcomes, case.signature)
         if case.status == "open":

@@ -7,19 +7,21 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self, TypeVar, cast
+from typing import Self, TypeVar
 
 from gram import locations
 from gram.conformance.errors import GramError
-from gram.conformance.lexers import Duel, Failure, Outcome
-from gram.conformance.trial import Pair, Trial
+from gram.conformance.lexers import Duel, Failure, Outcome, dead_rule_dispute, outcome_of
+from gram.conformance.trial import Pair, Setup, Trial
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_PER_BYTE = 50e-6  # A large source is slow in the reference, and no hang.
 KEPT_LOG_BYTES = 8000
 
+_CLUTTER = re.compile(r" \(BuildId: \w+\)|(?m:^ +#\d+ .*/libpython3.*\n)")  # It buries the lexer's frames in a report.
 _Answer = TypeVar("_Answer")
 
 
@@ -30,7 +32,7 @@ class Sandbox:
         """Without `symbolize` a crash report has no function names, and takes a tenth of the time."""
         self.timeout = timeout
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lives as long as the worker.
-        self._setup: object = None
+        self._setup: Setup | None = None  # The one that the worker has.
         ours, theirs = socket.socketpair()
         sanitizer = f"detect_leaks=0:handle_abort=1:symbolize={int(symbolize)}:print_stacktrace=1"
         with theirs:
@@ -50,22 +52,36 @@ class Sandbox:
         """Gives the reference's outcome and the candidate's."""
         outcomes = self.run_side(trial, 0), self.run_side(trial, 1)
         if trial.setup.base.rule and not any(isinstance(outcome, Failure) for outcome in outcomes):
-            dispute: tuple[Failure, Failure] | Failure | None = self._ask(trial, None)  # type: ignore[assignment]
+            dispute = self.call(trial, dead_rule_dispute)
             if isinstance(dispute, tuple):
                 return dispute
         return outcomes
 
     def run_side(self, trial: Trial, side: int) -> Outcome:
-        outcome: Outcome = self._ask(trial, side)  # type: ignore[assignment]
-        return outcome
+        return self.call(trial, partial(outcome_of, side))
 
     def holds(self, trial: Trial, claim: Callable[[Duel, bytes], bool]) -> bool:
         """Tests a claim in the worker, so that no output has to cross. It does not hold if the worker dies of it."""
-        return self._ask(trial, claim) is True
+        return self.call(trial, claim) is True
 
     def call(self, trial: Trial, function: Callable[[Duel, bytes], _Answer]) -> _Answer | Failure:
         """Runs a function in the worker. Gives a Failure if the worker dies of it."""
-        return cast("_Answer | Failure", self._ask(trial, function))
+        self._log.truncate(self._log.seek(0))  # The worker writes at this offset too.
+        setup = None if trial.setup == self._setup else trial.setup
+        self._setup = trial.setup
+        seconds = (trial.timeout or self.timeout) + SECONDS_PER_BYTE * len(trial.source)
+        try:
+            self._connection.send((setup, function, trial.source, seconds))
+            kind, content = self._connection.recv()
+        except (EOFError, ConnectionError):
+            raise GramError(f"the process that runs the lexers ended: {self._read_log()}") from None
+        if kind == "error":
+            raise GramError(content)
+        if kind == "died":
+            self._setup = None
+            return describe_death(content, self._read_log())
+        answer: _Answer = content
+        return answer
 
     def close(self) -> None:
         os.killpg(self._worker.pid, signal.SIGKILL)
@@ -78,22 +94,6 @@ class Sandbox:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _ask(self, trial: Trial, side: int | Callable[[Duel, bytes], object] | None) -> object:
-        self._log.truncate(self._log.seek(0))  # The worker writes at this offset too.
-        setup = None if trial.setup == self._setup else trial.setup
-        self._setup = trial.setup
-        try:
-            self._connection.send((setup, side, trial.source, self.timeout + SECONDS_PER_BYTE * len(trial.source)))
-            kind, answer = self._connection.recv()
-        except (EOFError, ConnectionError):
-            raise GramError(f"the process that runs the lexers ended: {self._read_log()}") from None
-        if kind == "error":
-            raise GramError(answer)
-        if kind == "died":
-            self._setup = None
-            return describe_death(answer, self._read_log())
-        return answer
 
     def _read_log(self) -> str:
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 4 * KEPT_LOG_BYTES))
@@ -113,8 +113,5 @@ def describe_death(status: int, log: str) -> Failure:
     report = re.search(r"^.*(?:ERROR: \w+Sanitizer: ([\w-]+)|runtime error: ([a-z -]*[a-z]))", log, re.MULTILINE)
     if report:
         detail = log[report.start() :].partition("Shadow bytes around")[0]
-        detail = re.sub(
-            r" \(BuildId: \w+\)|(?m:^ +#\d+ .*/libpython3.*\n)", "", detail
-        )  # They bury the lexer's frames.
-        return Failure("crash", (report[1] or report[2]).replace(" ", "-"), detail[:KEPT_LOG_BYTES])
+        return Failure("crash", (report[1] or report[2]).replace(" ", "-"), _CLUTTER.sub("", detail)[:KEPT_LOG_BYTES])
     return Failure("crash", f"signal-{-status}" if status < 0 else f"exit-{status}", log[-KEPT_LOG_BYTES:])

@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
@@ -61,25 +60,19 @@ def serve(connection: Connection) -> NoReturn:
     duel = None
     try:
         while True:
-            setup, side, source, timeout = connection.recv()
+            setup, function, source, timeout = connection.recv()
             duel = PatientDuel(setup) if setup else duel
             assert duel is not None
             signal.setitimer(signal.ITIMER_REAL, timeout)  # With no handler, it ends even a loop in C.
             answer: tuple[str, object]
             try:
-                answer = ("outcome", respond(duel, side, source))
+                answer = ("outcome", function(duel, source))
             except GramError as error:
                 answer = ("error", str(error))
             signal.setitimer(signal.ITIMER_REAL, 0)
             connection.send(answer)
     finally:
         os._exit(1)
-
-
-def respond(duel: Duel, side: int | Callable[[Duel, bytes], object] | None, source: bytes) -> object:
-    if side is None:
-        return duel.dead_rule_dispute()
-    return duel.run(side, source) if isinstance(side, int) else side(duel, source)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from gram.reference.language import Language
 from gram.reference.language_file import Table
 
 DEFAULT_BATCH = 256
+LONGEST_TIMEOUT = 86_400  # A day, in seconds. The engines count it in 32 bits.
+CODE_PATHS = ("scalar", "portable", "avx2", "neon")  # In the order of GramPath.
 
 # The name of every language that exists only for its case, be it written or made by the fuzzer.
 CUSTOM = "custom"
@@ -119,6 +121,7 @@ class Setup:
 class Trial:
     setup: Setup
     source: bytes
+    timeout: float | None = field(default=None, compare=False)  # Seconds that make this source a hang, if it matters.
 
     @property
     def id(self) -> str:
@@ -130,7 +133,7 @@ class Trial:
         return Trial(self.setup, source)
 
     def with_setup(self, **changes: Any) -> "Trial":
-        return Trial(replace(self.setup, **changes), self.source)
+        return replace(self, setup=replace(self.setup, **changes))
 
 
 def as_utf8(source: bytes) -> bytes:

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterator
 from typing import Final
 
-from gram.conformance.trial import DEFAULT_BATCH
+from gram.conformance.trial import CODE_PATHS, DEFAULT_BATCH
 from gram.reference.language import Language
 from gram.reference.language_file import Table
 
@@ -14,7 +14,7 @@ PLAIN: Final = bytes(SIZE)  # The language as it is, lexed in the default way.
 
 _BATCHES: Final = (DEFAULT_BATCH, 0, 1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 63, 64, 65, 1024)
 _PATHS: Final = (None, "scalar", "portable", None, None, "scalar", None, "scalar")  # None is the processor's own.
-_C_PATHS: Final = ("scalar", "portable", "avx2", "neon", None)  # By GramPath.
+_C_PATHS: Final = (*CODE_PATHS, None)  # By GramPath.
 _LOGGED_TRIAL: Final = struct.Struct("=III")  # Batch, path and length, before the source (harness/lexing.c).
 
 # By the second byte, the batch size and the path.

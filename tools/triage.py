@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from gram.conformance.alignment import Alignment, align
-from gram.conformance.compare import signatures
-from gram.conformance.corpus import Case, Corpus
+from gram.conformance.compare import TEXT, signatures
+from gram.conformance.corpus import Case, Corpus, trial_notes
 from gram.conformance.errors import GramError
 from gram.conformance.lexers import Failure, Outcome
 from gram.conformance.pool import Pool
@@ -60,9 +60,7 @@ def gravity(signature: str) -> int:
 
 def settings_of(case: Case) -> dict[str, str]:
     """What a replay takes beyond the source and the folder's language, cut to fit on a line."""
-    table = case.trial.setup.to_table()
-    if isinstance(table["language"], str):
-        del table["language"]
+    table = trial_notes(case.trial)
     return {key: clip(json.dumps(value, ensure_ascii=False).encode(), 200) for key, value in table.items()}
 
 
@@ -99,7 +97,7 @@ def find(corpus: Corpus, keys: Sequence[str], *, accepted_too: bool = False) -> 
         named = [index for index, case in enumerate(cases) if key in (case.name, case.label) and key != ids[index]]
         matches = named or [index for index, case_id in enumerate(ids) if key and case_id.startswith(key)]
         if not matches:
-            raise GramError(f"{corpus.root} has no divergence {key!r}; `gram triage list` shows those it has")
+            raise GramError(f"{corpus.root} has no divergence {key!r}; `{corpus.command('triage')}` lists them")
         if len({ids[index] for index in matches}) > 1:
             raise GramError(f"{key!r} could be any of {', '.join(cases[index].label for index in matches[:8])}")
         found[matches[0]] = cases[matches[0]]
@@ -148,6 +146,9 @@ def _check_expectation(case: Case, expected: Outcome) -> None:
     for name, start, length in [token[:3] for token in expected[0]] + [report[:3] for report in expected[1]]:
         if not 0 <= start <= start + length <= size:
             raise GramError(f"{case.name}: {name} at {start}+{length} lies outside the source, which has {size} bytes")
+    for token in expected[0] if case.trial.setup.pair.is_own else ():
+        if token[TEXT:]:
+            raise GramError(f"{case.name}: the text of {token[0]} at {token[1]}+{token[2]} is not what it spans")
 
 
 def _check_vacancy(corpus: Corpus, target: Case, expected: Outcome) -> None:

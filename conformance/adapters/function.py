@@ -48,8 +48,8 @@ class Function:
 
 def _imported(name: str, folder: Path) -> Callable[[bytes], Any]:
     module_name, _, function_name = name.partition(":")
-    if not module_name or not function_name:
-        raise ValueError("the form is python:MODULE:FUNCTION")
+    if not module_name or not function_name or module_name.endswith(".py"):
+        raise ValueError("the form is python:MODULE:FUNCTION, with MODULE as `import` takes it")
     if str(folder) not in sys.path[:1]:
         sys.path.insert(0, str(folder))
     try:

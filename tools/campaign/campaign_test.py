@@ -17,7 +17,7 @@ from gram.campaign.processes import descendants
 from gram.cli.main import main
 from gram.conformance.corpus import Corpus
 
-GRAM = [sys.executable, "-c", "import sys; from gram.cli.main import main; sys.exit(main())"]
+GRAM = [sys.executable, "-P", "-m", "gram.cli"]
 PATIENCE = 120
 
 
@@ -115,11 +115,19 @@ def test_a_crash_is_a_finding_and_the_campaign_goes_on(engine):
     assert [source for *_, source in filed()] == [b"[[", b","]
 
 
-def test_a_hang_is_a_finding():
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def test_a_hang_is_a_finding_and_is_replayed_with_its_own_timeout(engine):
     Path("seeds").mkdir()
     Path("seeds", "nested.json").write_text("[[1]]")
-    assert fuzz("hangs", "--seeds", "seeds", "--timeout", "1") == 1
+    assert fuzz("dawdles", "--seeds", "seeds", "--timeout", "1", engine=engine) == 1
     assert filed() == [("open", "hang:candidate", b"]]")]
+    assert main(["conform", "--corpus", "corpus"]) == 1
+
+
+def test_a_known_crash_that_lets_nothing_run_is_no_success():
+    assert fuzz("crashes_on_nothing") == 1  # libFuzzer always starts with the empty input.
+    assert main(["triage", "known", summary()["divergences"][0]["id"], "--reason", "rare", "--corpus", "corpus"]) == 0
+    assert fuzz("crashes_on_nothing") == 2
 
 
 def test_a_finding_that_does_not_reproduce_is_kept_and_marked():
@@ -137,6 +145,14 @@ def test_ctrl_c_files_what_was_found_and_leaves_no_process(engine):
     assert summary()["interrupted"]
     assert filed() == [COMMA]
     assert all_ended(family)
+
+
+def test_a_campaign_whose_output_nobody_reads_still_leaves_its_summary():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*GRAM, *arguments("commas", seconds=2)], **pipes) as campaign:
+        wait_for(lambda: campaign.stdout.readline().startswith(b"Fuzzing json for 2 s"))
+        campaign.stdout.close()
+    assert summary()["verdict"] == "diverged"
 
 
 def test_a_killed_worker_is_replaced():

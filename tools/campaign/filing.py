@@ -3,13 +3,13 @@
 import re
 from collections.abc import Hashable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from gram.conformance.compare import signatures
 from gram.conformance.corpus import Case, Corpus
 from gram.conformance.lexers import Failure, Outcome
-from gram.conformance.sandbox import open_sandbox
+from gram.conformance.sandbox import DEFAULT_TIMEOUT, open_sandbox
 from gram.conformance.trial import Pair, Trial
 from gram.fuzz.findings import Finding
 from gram.minimize.minimizer import Minimizer
@@ -71,7 +71,8 @@ class Clerk:
         for candidate in (trial, finding.trial):
             outcomes = self._run_fresh(candidate)
             if signature in signatures(*outcomes):
-                return self._add(Case(candidate.id, candidate, "open", "divergence", signature), outcomes, finding)
+                case = Case(candidate.id, self._timed(candidate, signature), "open", "divergence", signature)
+                return self._add(case, outcomes, finding)
         return self._file_unconfirmed(trial, finding)
 
     def first_that_diverges(self, trials: list[Trial]) -> Trial:
@@ -91,6 +92,11 @@ class Clerk:
     def _run_fresh(self, trial: Trial) -> tuple[Outcome, Outcome]:
         with open_sandbox(self._pair, self._timeout) as sandbox:
             return sandbox.run(trial)
+
+    def _timed(self, trial: Trial, signature: str) -> Trial:
+        """With the usual timeout, a replay might take a hang for fixed, or a slow lexer for one that hangs."""
+        matters = self._timeout != DEFAULT_TIMEOUT if signature.startswith("hang:") else self._timeout > DEFAULT_TIMEOUT
+        return replace(trial, timeout=self._timeout) if matters else trial
 
     def _file_unconfirmed(self, trial: Trial, finding: Finding) -> Entry:
         signature = finding.signature or UNCONFIRMED_SIGNATURE

@@ -17,7 +17,7 @@ from gram.reference.language_file import dumps
 
 PROGRAMS = locations.IMPORT_ROOT / "fuzz/faults/faulty"
 SHARD_SCRIPT = locations.IMPORT_ROOT / ".ci/fuzz-shard"
-GRAM = [sys.executable, "-P", "-c", "import sys; from gram.cli.main import main; sys.exit(main())"]
+GRAM = [sys.executable, "-P", "-m", "gram.cli"]
 FAULTS = load_faults()
 DURATIONS = (1, 2, 4, 8, 16, 32)  # The long ones are for a busy machine.
 

@@ -1,5 +1,7 @@
 """Live progress on standard error: a bar on a terminal, and a line now and then in a log."""
 
+import sys
+from contextlib import suppress
 from typing import Self
 
 from rich.console import Console
@@ -26,7 +28,8 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         if self._console.is_terminal:
-            self._bar.stop()
+            with suppress(OSError):  # The terminal has hung up.
+                self._bar.stop()
 
     def update(self, sample: Sample, divergences: int, waiting: int) -> None:
         rate = sample.executions / max(sample.seconds, 1.0)
@@ -38,4 +41,5 @@ class Progress:
             self.say(f"{sample.seconds:5.0f} s  {text}")
 
     def say(self, line: str) -> None:
-        self._console.print(line)
+        with suppress(OSError):  # The campaign matters, even if nobody reads its progress any more.
+            print(line, file=sys.stderr, flush=True)  # While the bar shows, Rich sets this above it.

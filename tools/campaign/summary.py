@@ -33,8 +33,8 @@ def summarize(
     live = [entry for entry in entries if not entry.is_fixed and (entry.hits or entry.case.status != "unconfirmed")]
     executions = sum(it.compared for it in figures)
     ran = executions if any(it.target.harness.differential for it in figures) else sum(it.executions for it in figures)
-    if not ran and not problems and not any(entry.hits for entry in live):
-        problems = ["no input was run"]
+    if not ran and not problems and not any(entry.hits and entry.case.status != "known" for entry in live):
+        problems = ["no input was run to its end"]
     reached = sorted(frozenset[str]().union(*(it.reached for it in figures)))
     return {
         "verdict": _verdict(problems, live),
@@ -94,7 +94,7 @@ def describe_case(case: Case) -> str:
     return _line(case.status, case.label, case.signature, case.trial.source)
 
 
-def closing_lines(summary: Summary) -> Iterator[str]:
+def closing_lines(summary: Summary, corpus: Corpus) -> Iterator[str]:
     for item in (*summary["divergences"], *({**it, "status": "fixed"} for it in summary["fixed"])):
         label = f"{item['language']}/{item['id']}"
         yield _line(item["status"], label, item["signature"], bytes.fromhex(item["input_hex"]))
@@ -103,11 +103,11 @@ def closing_lines(summary: Summary) -> Iterator[str]:
     yield f"Both lexers ran {summary['executions']:,} inputs in {summary['seconds']:.0f} s{ending} ({engines})."
     if summary["backlog"]:
         yield f"Findings that wait for the next campaign to file them: {summary['backlog']}."
-    new = sum(item["new"] for item in summary["divergences"])
+    new, triage = sum(item["new"] for item in summary["divergences"]), visible(corpus.command("triage"))
     yield {
         "clean": "No divergence.",
         "known": "Only known divergences.",
-        "diverged": f"Divergences: {len(summary['divergences'])}, of which new: {new}. See them with `gram triage`.",
+        "diverged": f"Divergences: {len(summary['divergences'])}, of which new: {new}. See them with `{triage}`.",
         "broken": "The campaign is broken, and proves nothing.",
     }[summary["verdict"]]
 

@@ -2,9 +2,9 @@
 
 import argparse
 import os
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Final, Literal
 
 from gram.cli import options, pairs
 from gram.conformance.alignment import Alignment, align
@@ -22,6 +22,7 @@ gram compare python src/ setup.py
 git bisect run ./gram compare --bisect c /tmp/case.in"""
 
 SHOWN_IN_FULL = 10
+SKIPPED: Final = "skipped"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,17 +38,23 @@ def run(arguments: argparse.Namespace) -> int:
     language = options.load_language(arguments.language)
     pair = pairs.pair_from(arguments, [language])
     files = list(dict.fromkeys(file for name in arguments.files for file in _expand(name)))
-    diverging = 0
+    diverging = skipped = 0
     with Pool() as pool:
         for file, alignment in zip(files, pool.map(partial(_compare, pool, language, pair), files), strict=True):
-            if alignment:
+            if alignment == SKIPPED:
+                options.warn(f"{file} is not valid UTF-8, so the lexers did not run on it")
+                skipped += 1
+            elif alignment:
                 shown = render(alignment) + "\n" if diverging < SHOWN_IN_FULL else alignment.headline
                 print(f"{paint(visible(file), 'red')}: {shown}", flush=True)
                 diverging += 1
+    if skipped == len(files):
+        raise GramError("nothing was compared")
+    compared = counted(len(files) - skipped, "file")
     if diverging:
-        print(paint(f"The lexers differ on {diverging:,} of {counted(len(files), 'file')}.", "red"))
+        print(paint(f"The lexers differ on {diverging:,} of {compared}.", "red"))
         return 1
-    print(paint(f"No difference in {counted(len(files), 'file')}.", "green"))
+    print(paint(f"No difference in {compared}.", "green"))
     return 0
 
 
@@ -57,26 +64,15 @@ def _expand(name: str) -> list[str]:
     if not Path(name).is_dir():
         os.stat(name)  # A missing file stops the run before it starts.
         return [name]
-    if files := list(_walk(name)):
+    if files := [os.path.join(name, path.relative_to(name)) for path in options.files_under(Path(name))]:
         return files
     raise GramError(f"{name}: the folder holds no file")
 
 
-def _walk(folder: str) -> Iterator[str]:
-    """Leaves out what is hidden, such as .git, and links to folders, which may run in a circle."""
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path)
-        elif entry.is_file():
-            yield entry.path
-
-
-def _compare(pool: Pool, language: Language, pair: Pair, file: str) -> Alignment | None:
+def _compare(pool: Pool, language: Language, pair: Pair, file: str) -> Alignment | Literal["skipped"] | None:
     trial = options.read_trial(file, language, pair)
     if not trial.setup.pair.admits(trial.source):
-        options.warn(f"{file} is not valid UTF-8, so the lexers did not run on it")
+        return SKIPPED
     if pool.sandbox(trial.setup.pair).holds(trial, agree):
         return None
     outcomes = pool.run(trial)

@@ -54,3 +54,11 @@ def test_bisect_skips_a_broken_build(gram, tmp_path, monkeypatch, failure):
     monkeypatch.setattr(pool, "open_sandbox", fail)
     gram("compare", "--bisect", "gram", tmp_path, status=125)
     gram("compare", "gram", tmp_path, status=2)
+
+
+def test_a_file_that_the_lexers_did_not_run_on_does_not_count(gram, tmp_path):
+    (tmp_path / "bad").write_bytes(b"\xff")
+    assert "nothing was compared" in gram("compare", "json", tmp_path, "--utf8-only", status=2)
+    assert "not valid UTF-8" in gram("minimize", "json", tmp_path / "bad", "--utf8-only", status=2)
+    (tmp_path / "good").write_text("1")
+    assert "No difference in 1 file." in gram("compare", "json", tmp_path, "--utf8-only")

@@ -1,7 +1,6 @@
 """`gram conform`: runs the conformance corpus, or brings its expectations up to date."""
 
 import argparse
-import shlex
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -54,8 +53,10 @@ def run(arguments: argparse.Namespace) -> int:
     if is_named and arguments.update:
         raise GramError("--update runs the lexers that each case records, so it takes no option that chooses them")
     corpus = options.corpus_from(arguments, named if arguments.reference else None)
-    if arguments.corpus is None and not corpus.root.exists() and not arguments.update:
+    if arguments.corpus is None and not corpus.has_cases() and not arguments.update:
         corpus = Corpus(locations.shipped_corpus())
+    if arguments.corpus is None and not is_named and options.FOREIGN_CORPUS.is_dir():
+        options.warn(f"for the cases of your own lexer, add --corpus {options.FOREIGN_CORPUS}")
     if not corpus.root.is_dir():
         raise GramError(f"{corpus.root}: no such corpus")
     cases = _select(corpus, arguments.names)
@@ -148,8 +149,6 @@ def _update(runner: Runner, cases: list[Case], arguments: argparse.Namespace) ->
         print(f"{counted(disputed, 'case')} left alone, because the lexers do not agree")
     if held:
         folders = sorted({change.case.trial.setup.folder for change in held})
-        command = ["gram", "conform", *folders, "--update", *options.corpus_option(arguments)]
-        print(
-            f"{counted(len(held), 'written or accepted case')} left alone until named: {visible(shlex.join(command))}"
-        )
+        command = visible(runner.corpus.command("conform", *folders, "--update"))
+        print(f"{counted(len(held), 'written or accepted case')} left alone until named: {command}")
     return 1 if disputed or held or (allowed and arguments.dry_run) else 0

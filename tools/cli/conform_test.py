@@ -3,6 +3,7 @@
 import pytest
 
 from gram import locations
+from gram.conformance.corpus import Corpus
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def outdate(expectation):
 
 
 def test_nothing_to_run_exits_2(gram, corpus, written):
-    assert "no case" in gram("conform", status=2)
+    assert "no case" in gram("conform", "--corpus", corpus.root, status=2)
     assert "no such corpus" in gram("conform", "--corpus", corpus.root / "missing", status=2)
     written("gram/one", b"x")
     assert "no case for json" in gram("conform", "gram", "json", status=2)
@@ -37,7 +38,10 @@ def test_nothing_to_run_exits_2(gram, corpus, written):
 def test_with_no_corpus_here_the_shipped_one_runs(gram, corpus, written, monkeypatch):
     written("json/one", b"1")
     monkeypatch.setattr(locations, "shipped_corpus", lambda: corpus.root)
-    monkeypatch.setattr(locations, "default_corpus", lambda: corpus.root / "missing")
+    monkeypatch.setattr(locations, "default_corpus", lambda: corpus.root.with_name("missing"))
+    assert "1 case: 1 passed" in gram("conform")
+    with Corpus(locations.default_corpus()).editing():  # As a clean campaign leaves it.
+        pass
     assert "1 case: 1 passed" in gram("conform")
 
 
@@ -134,3 +138,30 @@ def test_another_format_is_refused(gram, corpus):
 def test_the_lexers_must_find_the_same_groups(gram, written):
     written("gram/one", b"x", '[options.groups]\nlost = ["if"]\n')
     assert "keywords or groups" in gram("conform", status=1)
+
+
+@pytest.mark.parametrize(
+    ("notes", "complaint"),
+    [
+        ('path = "sse"', "path must be one of"),
+        ("batch = 99999999999", "batch must be"),
+        ("timeout = 0", "timeout must be"),
+        ("reason = [1]", "reason must be a string"),
+        ("language = 3", "language must be a table"),
+        ('status = "known"', "gram/open"),
+        ('[language]\nname = "other"', "pus/other"),
+    ],
+)
+def test_bad_notes_are_refused_by_name(gram, written, notes, complaint):
+    written("gram/one", b"x").with_suffix(".toml").write_text(notes)
+    printed = gram("conform", status=2)
+    assert "gram/one." in printed
+    assert complaint in printed
+
+
+def test_an_expectation_with_an_outdated_text_fails_and_is_updated(gram, written):
+    expectation = written("gram/one", b"x")
+    expectation.with_suffix(".in").write_text("y")
+    assert "text differs" in gram("conform", status=1)
+    gram("conform", "gram", "--update")
+    assert '"text": "y"' in expectation.read_text()

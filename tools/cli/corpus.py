@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _merge(arguments: argparse.Namespace) -> int:
     for source in arguments.sources:
-        if not (source / "FORMAT").exists() and not any(source.glob("*/*.in")) and not any(source.glob("*/open/*.in")):
+        if not (source / "FORMAT").exists() and not Corpus(source).has_cases():
             raise GramError(f"{source} is not a corpus: it has no FORMAT file and no case")
     merged = merge(options.corpus_from(arguments), [Corpus(source) for source in arguments.sources])
     for verb, cases in vars(merged).items():

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import math
 import os
 import secrets
 import sys
@@ -13,11 +12,13 @@ from gram.campaign.settings import Settings
 from gram.campaign.state import default_state
 from gram.campaign.summary import EXIT_STATUS, closing_lines
 from gram.cli import options, pairs
+from gram.cli.options import positive_integer, positive_number
 from gram.conformance import files
+from gram.conformance.display import counted
 from gram.conformance.errors import GramError
 from gram.conformance.sandbox import DEFAULT_TIMEOUT
-from gram.conformance.trial import Pair, folder_of
-from gram.conformance.visible import visible_lines
+from gram.conformance.trial import LONGEST_TIMEOUT, Pair, folder_of
+from gram.conformance.visible import visible, visible_lines
 from gram.fuzz.job import HARNESSES
 from gram.reference.language import Language
 from gram.reference.language_file import SHIPPED
@@ -46,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.timeout > LONGEST_TIMEOUT:
+        raise GramError(f"--timeout must be at most {LONGEST_TIMEOUT:,} seconds")
     languages = _languages(arguments.languages or SHIPPED)
     pair = pairs.pair_from(arguments, languages)
     corpus = options.corpus_from(arguments, pair, languages)
@@ -67,26 +70,25 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.out.mkdir(parents=True, exist_ok=True)
         for name in ("summary.json", "report.html", "report.md"):  # An old verdict must not pass for this run's.
             (arguments.out / name).unlink(missing_ok=True)
+    print(visible(_plan(settings, corpus.root)), file=sys.stderr)
     summary = run_campaign(settings, corpus)
-    for problem in summary["problems"]:
-        print(f"gram: {visible_lines(problem)}", file=sys.stderr)
-    if arguments.out:
-        from gram.report import write_reports
+    try:
+        if arguments.out:  # First, since the terminal may be gone.
+            from gram.report import write_reports
 
-        files.write_whole(arguments.out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
-        write_reports(summary, corpus, arguments.out)
-    print(*closing_lines(summary), sep="\n")
+            files.write_whole(arguments.out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
+            write_reports(summary, corpus, arguments.out)
+    finally:
+        for problem in summary["problems"]:
+            print(f"gram: {visible_lines(problem)}", file=sys.stderr)
+    print(*closing_lines(summary, corpus), sep="\n")
     return EXIT_STATUS[summary["verdict"]]
 
 
-def positive_number(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"must be above 0, not {text}")
-    return float(text)
-
-
-def positive_integer(text: str) -> int:
-    return int(positive_number(str(int(text))))
+def _plan(settings: Settings, corpus: Path) -> str:
+    languages = ", ".join(language.name for language in settings.languages)
+    means = f"{' and '.join(settings.engines)}, {counted(settings.jobs, 'job')}, seed {settings.seed}"
+    return f"Fuzzing {languages} for {settings.seconds:,g} s ({means}). Divergences go to {corpus}."
 
 
 def _languages(names: list[str] | tuple[str, ...]) -> tuple[Language, ...]:
@@ -109,5 +111,5 @@ def _harnesses(arguments: argparse.Namespace, pair: Pair) -> tuple[str, ...]:
 def _seeds(folder: Path, longest: int) -> tuple[bytes, ...]:
     if not folder.is_dir():
         raise GramError(f"{folder}: --seeds takes a folder of sources")
-    sources = (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
+    sources = map(Path.read_bytes, options.files_under(folder))
     return tuple(source[at : at + longest] for source in sources for at in range(0, len(source), longest))

@@ -95,6 +95,8 @@ def add_command(
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, FileExistsError):  # From making a folder.
+        return f"{error.filename}: this is a file, and a folder is needed"
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     if isinstance(error, MemoryError):

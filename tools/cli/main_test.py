@@ -11,7 +11,7 @@ from gram import __version__, locations
 from gram.cli import conform
 from gram.cli.main import COMMANDS, main
 
-GRAM = [sys.executable, "-P", "-c", "import sys; from gram.cli.main import main; sys.exit(main())"]
+GRAM = [sys.executable, "-P", "-m", "gram.cli"]
 ACTIONS = [
     "triage list",
     "triage show",
@@ -39,7 +39,7 @@ def test_version(capsys):
     assert printed_before_exit(["--version"], capsys) == f"gram {__version__}\n"
 
 
-@pytest.mark.parametrize("arguments", [[], ["nonsense"], ["compare"], ["conform", "--nonsense"]])
+@pytest.mark.parametrize("arguments", [[], ["nonsense"], ["compare"], ["minimize", "c", "-", "--time", "nan"]])
 def test_a_bad_call_exits_2(gram, arguments):
     assert "usage:" in gram(*arguments, status=2)
 
@@ -86,3 +86,7 @@ def test_ctrl_c_stops_a_long_comparison_quietly(tmp_path, faulty_environment):
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1] == b""
     assert process.returncode == 130
+
+
+def test_a_timeout_that_no_timer_holds_is_refused(gram):
+    assert "at most 86,400 seconds" in gram("fuzz", "--timeout", "1e12", status=2)

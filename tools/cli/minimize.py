@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from gram.cli import options, pairs
-from gram.conformance import files
-from gram.conformance.sandbox import open_sandbox
+from gram.conformance.errors import GramError
+from gram.conformance.sandbox import DEFAULT_TIMEOUT, open_sandbox
 from gram.conformance.visible import visible
 from gram.minimize.minimizer import DEFAULT_SECONDS, Minimizer
 
@@ -17,14 +17,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_language_argument(parser)
     parser.add_argument("file", metavar="FILE", help="a source on which the lexers differ, or - for standard input")
     parser.add_argument("--output", "-o", metavar="FILE", type=Path, help="(default: standard output)")
-    parser.add_argument("--time", metavar="SECONDS", type=float, default=DEFAULT_SECONDS, help="when to stop trying")
+    text = f"when to stop trying (default: {DEFAULT_SECONDS:.0f})"
+    parser.add_argument("--time", metavar="SECONDS", type=options.positive_number, default=DEFAULT_SECONDS, help=text)
     pairs.add_pair_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     language = options.load_language(arguments.language)
     trial = options.read_trial(arguments.file, language, pairs.pair_from(arguments, [language]))
-    with open_sandbox(trial.setup.pair, symbolize=False) as sandbox:
+    if not trial.setup.pair.admits(trial.source):
+        raise GramError(f"{arguments.file} is not valid UTF-8, so the lexers cannot run on it")
+    with open_sandbox(trial.setup.pair, trial.timeout or DEFAULT_TIMEOUT, symbolize=False) as sandbox:
         # Only the source is written out, so it must diverge under the settings that it came with.
         minimizer = Minimizer(sandbox, keep_setup=True)
         found = minimizer.differences(trial)
@@ -33,8 +36,10 @@ def run(arguments: argparse.Namespace) -> int:
             return 0
         first = found[0]
         source = minimizer.minimize(trial, first.signature, arguments.time, (first.lead, first.end)).source
+        if first.signature not in (it.signature for it in minimizer.differences(trial.with_source(source))):
+            source = trial.source  # A hang is shrunk under a short timeout, and may have become merely slow.
     if arguments.output:
-        files.write_whole(arguments.output, source)
+        arguments.output.write_bytes(source)
     elif sys.stdout.isatty():
         print(visible(source))
     else:

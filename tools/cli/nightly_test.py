@@ -11,7 +11,7 @@ from gram.conformance.corpus import Corpus
 
 BRANCH = "nightly/new-cases"
 GRAM = f"""#!/bin/sh
-exec '{sys.executable}' -P -c 'import sys; from gram.cli.main import main; sys.exit(main())' "$@"
+exec '{sys.executable}' -P -m gram.cli "$@"
 """
 GH = """#!/bin/sh
 case $2 in

@@ -6,8 +6,10 @@
 from __future__ import annotations
 
 import argparse
+import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +26,20 @@ if TYPE_CHECKING:
 LANGUAGE_HELP = f"{', '.join(language_file.SHIPPED)}, or the path of a language file"
 STANDARD_INPUT = "-"
 FOREIGN_CORPUS = Path("gram-corpus")
+
+
+def positive_number(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be a number above 0, not {text!r}")
+
+
+def positive_integer(text: str) -> int:
+    with suppress(ValueError):
+        if int(text) > 0:
+            return int(text)
+    raise argparse.ArgumentTypeError(f"must be a whole number above 0, not {text!r}")
 
 
 def add_language_argument(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +77,17 @@ def read_source(file: str) -> bytes:
     return bytes(open_source(file))
 
 
+def files_under(folder: Path) -> Iterator[Path]:
+    """Leaves out what is hidden, such as .git, and links to folders, which may run in a circle."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from files_under(path)
+
+
 def has_notes(file: str) -> bool:
     """Whether FILE is a corpus case with a NAME.toml beside it."""
     return file.endswith(".in") and Path(file).with_suffix(".toml").is_file()
@@ -93,8 +120,3 @@ def by_folder(languages: Iterable[Language]) -> dict[str, Language]:
     from gram.conformance.trial import folder_of
 
     return {folder_of(it): it for it in languages if folder_of(it) not in language_file.SHIPPED}
-
-
-def corpus_option(arguments: argparse.Namespace) -> list[str]:
-    """--corpus as it was given, for a command that is suggested to the user."""
-    return ["--corpus", str(arguments.corpus)] if arguments.corpus else []

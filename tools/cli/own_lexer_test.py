@@ -88,6 +88,13 @@ def test_code_points_become_bytes(project):
     assert "source-1 is not valid UTF-8" in project.compare(f"{pair} --code-points candidate", source, b"\xff")
 
 
+def test_minimize_writes_through_a_link(project):
+    (project.folder / "big").write_text("one two three")
+    (project.folder / "link").symlink_to("small")
+    project.gram("minimize json big -o link --reference py:words --candidate py:decorated --ignore colour", status=1)
+    assert (project.folder / "small").read_text() == "a"
+
+
 def test_both_may_reject_but_not_one_and_not_by_a_fault(project):
     sources = b"reject", b"rejected", b"index", b"rejectword"
     printed = project.compare("--reference py:strict --candidate py:faulty --both-reject", *sources, status=1)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gram.cli.options import warn
+from gram.cli.options import files_under, warn
 from gram.conformance.errors import GramError
 from gram.conformance.visible import visible
 from gram.reference.language import Language
@@ -108,7 +108,7 @@ def _named_sources(arguments: argparse.Namespace) -> Iterator[bytes]:
     """The user's own sources, from whichever argument the command has for them."""
     names = [*getattr(arguments, "files", ()), getattr(arguments, "file", None), getattr(arguments, "seeds", None)]
     for named in map(Path, filter(None, names)):
-        for path in sorted(named.rglob("*")) if named.is_dir() else [named]:
+        for path in files_under(named) if named.is_dir() else [named]:
             if path.is_file() and path.stat().st_size <= SPARE_BYTES:
                 yield path.read_bytes()
 

@@ -86,7 +86,8 @@ def _list(corpus: Corpus, _: argparse.Namespace) -> None:
     for line, divergence in zip(lines, divergences, strict=True):
         print(line.replace(divergence.state, paint(divergence.state, _STYLES[divergence.state]), 1))
     tally = ", ".join(f"{count} {state}" for state, count in Counter(it.state for it in divergences).items())
-    print(f"\n{counted(len(divergences), 'divergence')}: {tally}. Next: gram triage show ID")
+    show = visible(corpus.command("triage", "show", "ID"))
+    print(f"\n{counted(len(divergences), 'divergence')}: {tally}. Next: {show}")
 
 
 def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
@@ -106,13 +107,13 @@ def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
 def _facts(corpus: Corpus, case: Case) -> list[tuple[str, str]]:
     folder = case.trial.setup.folder
     if folder in SHIPPED:
-        command = ["gram", "compare", folder, str(corpus.path(case))]
+        command = shlex.join(["gram", "compare", folder, str(corpus.path(case))])
     else:
-        command = ["gram", "conform", case.label, "--corpus", str(corpus.root)]
+        command = corpus.command("conform", case.label)
     rows = [
         ("input", f"{_input(case, 100)}  ({counted(len(case.trial.source), 'byte')})"),
         *triage.settings_of(case).items(),
-        ("reproduce", visible(shlex.join(command))),
+        ("reproduce", visible(command)),
     ]
     reason = case.reason.split("\n") if case.reason else []
     return rows + [("" if index else "reason", visible(line)) for index, line in enumerate(reason)]

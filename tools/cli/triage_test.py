@@ -34,6 +34,15 @@ def test_show_spells_out_the_source_and_its_command_reproduces_it(gram, divergen
     assert "value differs" in gram(*command, status=1)
 
 
+def test_a_suggested_command_names_the_corpus(gram, lexer, divergence, tmp_path):
+    other = Corpus(tmp_path / "an other")
+    divergence(b"bug", into=other)
+    lexer.is_faulty = False
+    assert f"show ID --corpus '{other.root}'" in gram("triage", "--corpus", other.root)
+    suggestion = re.search("`gram (.*)`", gram("conform", "--corpus", other.root))[1]
+    assert "Accepted" in gram(*shlex.split(suggestion))
+
+
 def test_an_id_must_mean_one_divergence(gram, divergence):
     names = sorted(divergence(b"bug%d" % number).name for number in range(17))
     shared = next(one[0] for one, other in itertools.pairwise(names) if one[0] == other[0])
@@ -74,6 +83,7 @@ def test_an_output_of_ones_own(gram, corpus, divergence, tmp_path):
     case, output = divergence(b"bug"), tmp_path / "mine.jsonl"
     token = '{"kind": "ERROR", "start": 0, "length": 3, "line": 1, "column": 0, "flags": 0, "value": 0}'
     bad = {"": "no token", "[": "line 1", token.replace("3", "4"): "outside", '{"failure": "hang"}': "no case may"}
+    bad[token.replace("}", ', "text": "bu"}')] = "not what it spans"
     for text, complaint in bad.items():
         output.write_text(text)
         assert complaint in gram("triage", "accept", case.name, "--output", output, status=2)

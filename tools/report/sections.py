@@ -1,11 +1,10 @@
 """What a report says: the verdict in words, and the divergences in groups, each with its difference."""
 
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gram import locations, triage
+from gram import triage
 from gram.conformance.alignment import Alignment
 from gram.conformance.corpus import Corpus
 from gram.conformance.display import counted
@@ -73,8 +72,7 @@ def sections_of(summary: dict[str, Any], corpus: Corpus) -> list[Section]:
 
 def _finding(entry: dict[str, Any], corpus: Corpus) -> Finding:
     source = clip(bytes.fromhex(entry["input_hex"]), INPUT_CELLS)
-    where = [] if corpus.root == locations.default_corpus() else ["--corpus", str(corpus.root)]
-    command = shlex.join(["gram", "triage", "show", entry["id"], *where])
+    command = corpus.command("triage", "show", entry["id"])
     try:
         case = corpus.read(Path(entry["path"]))
     except (FileNotFoundError, GramError):  # Someone settled it while the campaign ran.

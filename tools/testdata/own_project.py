@@ -12,7 +12,7 @@ from gram.conformance.adapters.library import BUILD_FLAGS
 
 HERE = Path(__file__).absolute().parent
 EXAMPLES = locations.IMPORT_ROOT / "conformance" / "examples"
-GRAM = [sys.executable, "-P", "-c", "import sys; from gram.cli.main import main; sys.exit(main())"]
+GRAM = [sys.executable, "-P", "-m", "gram.cli"]
 
 
 class Project:

@@ -16,7 +16,7 @@ from gram.bench.contestants import CONTESTANTS, build_programs
 from gram.bench.fuzz.hunt import hunt
 from gram.bench.fuzz.results import Results, Run, read_runs
 from gram.build.shell import say
-from gram.cli.fuzz import positive_integer, positive_number
+from gram.cli.options import positive_integer, positive_number
 from gram.conformance.errors import GramError
 from gram.fuzz.faults.catalogue import Fault, load_faults
 

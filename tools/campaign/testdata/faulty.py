@@ -41,7 +41,10 @@ def crashes(source):
     return commas(source)
 
 
-def hangs(source):
-    while b"]]" in source:
-        time.sleep(1)
+def crashes_on_nothing(source):
+    return right(source) if source else os.abort()
+
+
+def dawdles(source):
+    time.sleep(5 * (b"]]" in source))
     return right(source)
