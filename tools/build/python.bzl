@@ -42,7 +42,7 @@ def _binary_impl(ctx):
     return _launch(ctx, [ctx.attr.module])
 
 def _test_impl(ctx):
-    options = ["-p no:cacheprovider", '--junitxml="$XML_OUTPUT_FILE"', '--basetemp="$TEST_TMPDIR/pytest"']
+    options = ['-o cache_dir="$TEST_TMPDIR/cache"', '--junitxml="$XML_OUTPUT_FILE"', '--basetemp="$TEST_TMPDIR/pytest"']
     return _launch(ctx, ["pytest"] + options + [src.short_path for src in ctx.files.srcs])
 
 _ATTRS = {

@@ -29,7 +29,7 @@ SORTS = {
     "column": ("column", 3),
     "value": ("value:KEYWORD", 3),
     "over-read": ("crash:candidate:heap-buffer-overflow", 1),
-    "signed-overflow": ("crash:candidate:signed-integer-overflow", 22),
+    "signed-overflow": ("crash:candidate:signed-integer-overflow", 24),  # A 20-digit exponent, after 0e or 0xap.
 }
 
 
