@@ -34,6 +34,7 @@ def has_libfuzzer() -> bool:
 PROBES: dict[str, Callable[[], object]] = {
     "afl++": afl_runtime,
     "gcc-aarch64-linux-gnu": lambda: shutil.which("aarch64-linux-gnu-gcc"),
+    "graphviz": lambda: shutil.which("dot"),
     "libc6-dev-arm64-cross": Path("/usr/aarch64-linux-gnu/include/stdio.h").exists,
     "libclang-rt-dev": has_libfuzzer,
     "libstb-dev": Path("/usr/include/stb/stb_c_lexer.h").exists,

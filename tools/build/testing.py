@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from gram.build import bazel, debian, toolchain
 
-EXTRAS = ("coverage", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
+EXTRAS = ("coverage", "graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):
@@ -34,10 +34,9 @@ def target_results(label: str, result: bazel.Event) -> Iterator[Result]:
 
 
 def read_results(succeeded: bool, events: list[bazel.Event]) -> list[Result]:
-    results: list[Result] = []
-    for event in events:
-        if "testResult" in event:
-            results += target_results(event["id"]["testResult"]["label"], event["testResult"])
+    # A test that Bazel tries again has an event for each try, and the last one counts.
+    tries = {event["id"]["testResult"]["label"]: event["testResult"] for event in events if "testResult" in event}
+    results = [result for label, last in tries.items() for result in target_results(label, last)]
     if not succeeded and all(result.outcome != "failed" for result in results):
         results.append(Result("the build", "failed"))
     return results
