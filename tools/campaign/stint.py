@@ -53,13 +53,16 @@ class Stint(StintFolder):
         self._engine = ENGINES[target.engine]
         self._seed = seed
         self._launches = 0
+        self._edges = 0
         self._launch_folder = folder
         self._pool = state.pool(target.harness.name, target.setup)
         self._sweep = state.sweep(target.setup)
         self._other_pools = [state.pool(name, target.setup) for name in _feeders(target)]
 
     def edges(self) -> int:
-        return self._engine.edges(self._launch_folder)
+        """The most so far, since an engine that starts again after a crash has none at first."""
+        self._edges = max(self._edges, self._engine.edges(self._launch_folder))
+        return self._edges
 
     def run(self, seconds: float, stop: threading.Event) -> None:
         """Raises GramError if the harness cannot run."""
