@@ -71,8 +71,7 @@ class Stint(StintFolder):
             self._pool.add(self.job.seeds())
             if self.target.engine == "libfuzzer":
                 self._distill_pool(started + seconds / 2, stop)
-            can_sweep = self.target.key[::2] == ("differential", "libfuzzer") and self.target.setup.pair.is_own
-            with self._sweeping() if can_sweep and seconds >= SECONDS_TO_SWEEP else nullcontext():
+            with self._sweeping() if _can_sweep(self.target) and seconds >= SECONDS_TO_SWEEP else nullcontext():
                 self._launch_until(started + seconds, stop)
         finally:
             self.seconds = time.monotonic() - started
@@ -166,6 +165,10 @@ def _distilled_size(pool: Pool) -> int:
     with suppress(FileNotFoundError, ValueError):
         return int(pool.folder.with_suffix(".size").read_text())
     return 0
+
+
+def _can_sweep(target: Target) -> bool:
+    return target.harness.name == "differential" and target.engine == "libfuzzer" and target.setup.pair.is_own
 
 
 def _feeders(target: Target) -> list[str]:
