@@ -24,7 +24,7 @@ class OnDemandFinder:
             except SystemExit:
                 raise ImportError("the C lexer is not built", name=name) from None
         if name in ("jinja2", "rich", "tomli_w"):
-            from gram.build.toolchain import site_packages
+            from gram.tools.build.toolchain import site_packages
 
             sys.path.append(str(site_packages()))
             return PathFinder.find_spec(name)

@@ -1,0 +1,1 @@
+"""What it means for two lexers to be the same, and the corpus that holds them to it."""

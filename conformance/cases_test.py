@@ -3,10 +3,10 @@
 import pytest
 
 from gram import locations
-from gram.conformance.corpus import Corpus
-from gram.conformance.pool import Pool
-from gram.conformance.runner import Runner
-from gram.reference.language_file import SHIPPED
+from gram.conformance.store.corpus import Corpus
+from gram.conformance.execute.pool import Pool
+from gram.conformance.store.runner import Runner
+from gram.language_file import SHIPPED
 
 CORPUS = Corpus(locations.shipped_corpus())
 MOST_FAILURES = 10  # A lexer that crashes or hangs on every case must not run into the test's time limit.

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from gram.conformance.c_lexer import compile_language
-from gram.reference import codes, language_file
-from gram.reference.callbacks import Action
-from gram.reference.language import LanguageTooLargeError
+from gram.c_lexer import compile_language
+from gram.reference import codes
+from gram import language_file
+from gram.callbacks import Action
+from gram.language import LanguageTooLargeError
 from gram.reference.lexer import Lexer
-from gram.reference.records import TOKEN_FIELDS
+from gram.records import TOKEN_FIELDS
 
 ROOT = Path(__file__).parent.parent
 

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from gram.reference import language_file
-from gram.reference.language import Language
-from gram.reference.language_file import Table
+from gram import language_file
+from gram.language import Language
+from gram.language_file import Table
 
 DEFAULT_BATCH = 256
 LONGEST_TIMEOUT = 86_400  # A day, in seconds. The engines count it in 32 bits.

@@ -1,0 +1,1 @@
+"""Looks for inputs on which two lexers differ."""

@@ -134,4 +134,4 @@ def gram_fuzz_harness(name, **kwargs):
         "env": {"GRAM_HARNESS": name},
     }
     gram_py_test(name = name, srcs = [Label("//fuzz:seeds_test.py")], **common)
-    gram_py_binary(name = name + "_run", module = "gram.fuzz.run", **common)
+    gram_py_binary(name = name + "_run", module = "gram.fuzz.campaign.run", **common)

@@ -1,1 +1,1 @@
-"""The Language model, and the reference lexer that `gram.reference.lexer` puts together."""
+"""The reference lexer, which `gram.reference.lexer` puts together."""

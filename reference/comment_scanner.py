@@ -2,7 +2,7 @@
 
 from gram.reference.characters import END, LF, code_points
 from gram.reference.codes import COMMENT, UNCLOSED_COMMENT
-from gram.reference.language import Comments
+from gram.language import Comments
 from gram.reference.scanner import NO_TOKEN, Candidate, Scanner, build_trie, error
 from gram.reference.text import Text
 

@@ -10,7 +10,7 @@ from typing import Final
 
 from gram.reference.characters import END, NON_ASCII
 from gram.reference.charsets import CharSet, ranges
-from gram.reference.language import LanguageTooLargeError
+from gram.language import LanguageTooLargeError
 from gram.reference.patterns import UNBOUNDED, Character, Choice, Pair, Pattern, Repeat
 
 DEFAULT_BUDGET: Final = 4_000_000

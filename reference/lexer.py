@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from typing import Final
 
 from gram.reference import codes
-from gram.reference.callbacks import Callback
+from gram.callbacks import Callback
 from gram.reference.characters import CR, ILL_FORMED, LF, NON_ASCII
 from gram.reference.comment_scanner import CommentScanner
 from gram.reference.derivatives import DEFAULT_BUDGET, Budget
 from gram.reference.keywords import Keywords, KeywordScanner
-from gram.reference.language import Language, LanguageError
+from gram.language import Language, LanguageError
 from gram.reference.layout import ContinuationScanner, Layout, LayoutOptions
 from gram.reference.name_scanner import NameScanner
 from gram.reference.number_scanner import NumberScanner
 from gram.reference.recorder import Recorder, Severities
-from gram.reference.records import Output
+from gram.records import Output
 from gram.reference.refusals import check_language
 from gram.reference.rule_matcher import RuleMatcher, RuleSet
 from gram.reference.rules import MAIN, Mode, build_modes, parse_rules

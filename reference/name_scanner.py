@@ -6,7 +6,7 @@ from typing import Final
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
 from gram.reference.keywords import Keywords
-from gram.reference.language import Identifiers
+from gram.language import Identifiers
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
 from gram.reference.unicode import property_members

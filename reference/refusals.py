@@ -7,7 +7,7 @@ from typing import Final
 
 from gram.reference.characters import is_ascii_name
 from gram.reference.codes import DEFAULT_SEVERITIES, EOF, ERROR
-from gram.reference.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Rule, Strings
+from gram.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Rule, Strings
 from gram.reference.name_scanner import NameCharacters
 from gram.reference.rules import MAIN
 from gram.reference.string_scanner import all_prefixes

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gram.reference.language import LanguageError
-from gram.reference.language_file import from_table
+from gram.language import LanguageError
+from gram.language_file import from_table
 from gram.reference.lexer import Lexer
 
 

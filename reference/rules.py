@@ -3,7 +3,7 @@
 from typing import Final
 
 from gram.reference.derivatives import Budget, Derivatives, State
-from gram.reference.language import Language, LanguageError, Rule
+from gram.language import Language, LanguageError, Rule
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
 from gram.reference.patterns import Fence, Pattern
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gram.cli.main import BROKEN, main
+from gram.tools.cli.main import BROKEN, main
 
 
 def run(settings: dict[str, Any], more: list[str]) -> int:

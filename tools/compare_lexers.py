@@ -9,12 +9,12 @@ from pathlib import Path
 if __name__ == "__main__" and not __package__:
     sys.path[0] = str(Path(__file__).absolute().parents[1])  # Where `gram` is found.
 
-from gram.cli.main import main
-from gram.conformance.compare import signatures
-from gram.conformance.lexers import Duel
+from gram.tools.cli.main import main
+from gram.conformance.compare.differences import signatures
+from gram.conformance.execute.lexers import Duel
 from gram.conformance.trial import Setup
-from gram.reference import language_file
-from gram.reference.language import Language
+from gram import language_file
+from gram.language import Language
 
 INPUTS_PER_LANGUAGE = 200
 

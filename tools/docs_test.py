@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pytest
 
 from gram import locations
-from gram.cli.main import main
-from gram.testdata.c_build import LEXER, STRICT, build, objects, run
+from gram.tools.cli.main import main
+from gram.tools.testdata.c_build import LEXER, STRICT, build, objects, run
 
 ROOT = locations.IMPORT_ROOT
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]

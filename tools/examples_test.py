@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gram.cli.main import main
+from gram.tools.cli.main import main
 
 EXAMPLES = Path(__file__).parents[1] / "lexer" / "examples"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 if __name__ == "__main__" and not __package__:
     sys.path[0] = str(Path(__file__).absolute().parents[1])  # Where `gram` is found.
 
-from gram.cli.main import main
+from gram.tools.cli.main import main
 from gram.export import export_session_tables
 
 __all__ = ["export_session_tables"]

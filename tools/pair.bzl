@@ -63,7 +63,7 @@ def gram_lexer_pair(
     def target(rule, suffix, command, programs = []):
         rule(
             name = name + suffix,
-            module = "gram.bazel_pair",
+            module = "gram.tools.bazel_pair",
             data = data,
             deps = [Label("//tools:tools")] + programs,
             env = {"GRAM_PAIR": json.encode(settings | {"command": command})},

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from gram.conformance.lexers import Failure
+from gram.conformance.execute.lexers import Failure
 
 ENDLESS = Failure("hang", "endless-output", "It gave more tokens than a source of this length can hold.")
 

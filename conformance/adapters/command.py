@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from gram.conformance.adapters.adapter import ENDLESS, Report, json_lines, most_items
-from gram.conformance.lexers import Failure
-from gram.conformance.sandbox import KEPT_LOG_BYTES, describe_death
+from gram.conformance.execute.lexers import Failure
+from gram.conformance.execute.sandbox import KEPT_LOG_BYTES, describe_death
 
 BYTES_PER_ITEM = 1024
 POLL_SECONDS = 0.02

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from gram.conformance.adapters.adapter import ENDLESS, MalformedError, Report, most_items
-from gram.conformance.lexers import Failure, raised
+from gram.conformance.execute.lexers import Failure, raised
 
 
 class Function:

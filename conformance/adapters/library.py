@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
-from gram.conformance.lexers import Failure
+from gram.conformance.execute.lexers import Failure
 
 ENTRY_POINT = "gram_adapter_lex"
 HEADER = Path(__file__).absolute().with_name("gram_adapter.h")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gram import locations
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 
 # Takes this run's IMPLs, each with its folder, to engines and workers.
 _NAMED = "GRAM_NAMED_LEXERS"

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
-from gram.conformance import json_form
+from gram.conformance.compare import json_form
 from gram.conformance.adapters.adapter import MalformedError, json_lines
-from gram.conformance.lexers import ABSENT, NO_KIND, Failure, Outcome
+from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
 from gram.conformance.trial import Pair, Trial
-from gram.reference.records import DiagnosticRecord
+from gram.records import DiagnosticRecord
 
 _Record = Any  # A TokenRecord, perhaps with a ninth item.
 _NUMBERS = ("line", "column", "flags", "value")

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 from gram.conformance.oracles import clang, cpython, python_json
 from gram.conformance.oracles.oracle import Oracle, OutOfScopeError
-from gram.conformance.visible import visible_lines
+from gram.visible import visible_lines
 
 ORACLES = {oracle.language: oracle for oracle in (cpython.ORACLE, clang.ORACLE, python_json.ORACLE)}
 

@@ -9,9 +9,9 @@ import shutil
 import subprocess
 from itertools import pairwise
 
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 from gram.conformance.oracles.oracle import Fact, Lines, Oracle
-from gram.reference.records import Output
+from gram.records import Output
 
 COMMAND = ("clang", "-cc1", "-std=c11", "-fno-trigraphs", "-x", "c", "-dump-raw-tokens", "-")
 LOCATION = re.compile(rb"\tLoc=<<stdin>:(\d+):(\d+)>\n")

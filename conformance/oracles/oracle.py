@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
 from typing import Any, TypeAlias
 
-from gram.conformance.lexers import open_lexer
+from gram.conformance.execute.lexers import open_lexer
 from gram.conformance.trial import Setup
-from gram.reference import language_file
-from gram.reference.records import Output
+from gram import language_file
+from gram.records import Output
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from gram.conformance.oracles.oracle import Fact, Oracle, OutOfScopeError, errors, number_literal
-from gram.reference import language_file
-from gram.reference.records import Output, TokenRecord
+from gram import language_file
+from gram.records import Output, TokenRecord
 
 
 def expected(source: bytes) -> list[Fact]:

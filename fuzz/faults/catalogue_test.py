@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from gram.conformance.compare import differences
-from gram.conformance.sandbox import open_sandbox
+from gram.conformance.compare.differences import differences
+from gram.conformance.execute.sandbox import open_sandbox
 from gram.conformance.trial import Pair, Setup, Trial
 from gram.fuzz.faults.catalogue import environment, load_faults
-from gram.fuzz.job import Job
+from gram.fuzz.harness.job import Job
 
 FAULTS = load_faults()
 PROGRAMS = Path(__file__).parent / "faulty"

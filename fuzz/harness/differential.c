@@ -1,5 +1,5 @@
 /* The harness that runs both lexers, through the Python that it embeds. The job says whether an input is a source
- * ("differential") or a whole language too ("language"); fuzz/differential.py does the comparing. */
+ * ("differential") or a whole language too ("language"); fuzz/harness/differential.py does the comparing. */
 #include "embedded_python.h"
 
 #include <pthread.h>
@@ -9,7 +9,7 @@
 #include "job.h"
 #include "python_coverage.h"
 
-enum { NAME_FIELD = 0, FLAGS_FIELD = 5 }; /* Of reference/records.py. */
+enum { NAME_FIELD = 0, FLAGS_FIELD = 5 }; /* Of lexer/python/records.py. */
 
 static PyObject *run_input;
 static bool forked;
@@ -30,7 +30,7 @@ static void tell_python_of_fork(void) {
 static PyObject *checked(PyObject *result) {
     if (result)
         return result;
-    PyObject *divergence = python_attribute("gram.fuzz.differential", "Divergence");
+    PyObject *divergence = python_attribute("gram.fuzz.harness.differential", "Divergence");
     if (divergence && PyErr_ExceptionMatches(divergence))
         job_fail(python_error_message());
     job_stop(python_error_message());
@@ -40,7 +40,7 @@ void harness_start(void) {
     python_start();
     if (!python_coverage_start())
         job_stop(python_error_message());
-    PyObject *start = python_attribute("gram.fuzz.differential", "start");
+    PyObject *start = python_attribute("gram.fuzz.harness.differential", "start");
     PyObject *folder = start ? PyUnicode_DecodeFSDefault(job_folder()) : NULL;
     run_input = checked(folder ? PyObject_CallOneArg(start, folder) : NULL);
     pthread_atfork(NULL, NULL, note_fork);

@@ -7,7 +7,7 @@
 
 PyMODINIT_FUNC PyInit__native(void);
 
-/* From fuzz/compile_reference.py: mypyc's own module, then those of the reference. */
+/* From fuzz/harness/compile_reference.py: mypyc's own module, then those of the reference. */
 extern struct _inittab compiled_reference[];
 
 /* CPython never frees some of its memory. The harnesses that hold only C look for leaks. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "feedback.h"
-#include "fuzz/mutator/mutator.h"
+#include "fuzz/generate/mutator/mutator.h"
 #include "job.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);

@@ -14,7 +14,7 @@
 
 enum { STOPPED_STATUS = 3 };
 
-/* fuzz/statistics.py reads this. */
+/* fuzz/harness/statistics.py reads this. */
 typedef struct {
     uint64_t executions, compared;
     char reached[16384]; /* One name to a line. */

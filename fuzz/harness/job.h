@@ -1,4 +1,4 @@
-/* The harness's side of fuzz/job.py: the job's files, its statistics, and the two ways to end early.
+/* The harness's side of fuzz/harness/job.py: the job's files, its statistics, and the two ways to end early.
  *
  * The job is the folder that GRAM_JOB names, or else the program's own path with ".job" added.
  */

@@ -12,7 +12,7 @@
 
 enum { HEADER_SIZE = 2 };
 
-/* By the value of a header byte; fuzz/header.py writes it. */
+/* By the value of a header byte; fuzz/harness/header.py writes it. */
 typedef struct {
     uint32_t variants[256], batches[256], paths[256];
 } HeaderTables;

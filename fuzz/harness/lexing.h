@@ -21,7 +21,7 @@ typedef struct {
 /* Builds each variant of the job's language. */
 void load_languages(void);
 
-/* Reads a header (fuzz/header.py). The source stays inside `data`. */
+/* Reads a header (fuzz/harness/header.py). The source stays inside `data`. */
 Trial read_trial(const uint8_t *data, size_t size);
 
 /* Gives `size` bytes and no more, so that a sanitizer sees a stray access. */

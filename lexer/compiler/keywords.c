@@ -4,7 +4,7 @@
 #include "gram_keywords.h"
 #include "gram_scanners.h"
 #include "passes.h"
-#include "unicode_data.h"
+#include "regex/unicode_data.h"
 
 enum { MAX_MENTIONS = 1000000, MAX_MATRIX_BITS = 1 << 28 };
 

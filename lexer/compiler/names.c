@@ -4,7 +4,7 @@
 
 #include "gram_reader.h"
 #include "passes.h"
-#include "unicode_data.h"
+#include "regex/unicode_data.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

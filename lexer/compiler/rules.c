@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "automaton.h"
+#include "dfa/dfa.h"
 #include "gram_rule_scan.h"
 #include "gram_utf8.h"
 

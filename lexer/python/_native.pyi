@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from mmap import mmap
 from typing import Final, TypeAlias, final, overload
 
-from gram.reference.records import DiagnosticRecord, Output, TokenRecord
+from gram.records import DiagnosticRecord, Output, TokenRecord
 
 # (source, start, length, kind, context) -> (action, length, kind, value)
 _RawCallback: TypeAlias = Callable[[bytes, int, int, str, object], tuple[int, int, str, int]]
@@ -114,7 +114,7 @@ class Tables:
         """
 
     def emit(self, name: str, /) -> tuple[str, ...]:
-        """The tables as C text, one string for each GramPart of lexer/compiler/emit.h."""
+        """The tables as C text, one string for each GramPart of lexer/compiler/emit/emit.h."""
 
 def paths() -> tuple[str, ...]:
     """Those of "scalar", "portable", "avx2" and "neon" that this machine has."""

@@ -5,7 +5,7 @@ import importlib
 import sys
 from typing import NamedTuple
 
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 
 
 class Benchmark(NamedTuple):
@@ -28,7 +28,7 @@ BENCHMARKS = {
 
 
 def run_benchmark(name: str, options: list[str]) -> int:
-    module = importlib.import_module(f"gram.bench.{name}")
+    module = importlib.import_module(f"gram.tools.bench.{name}")
     parser = argparse.ArgumentParser(prog=f"./gram bench {name}", description=BENCHMARKS[name].summary)
     module.add_arguments(parser)
     try:

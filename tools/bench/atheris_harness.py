@@ -46,7 +46,7 @@ def main() -> None:
         load_c_lexer()
         with atheris.instrument_imports(include=["gram"]):
             importlib.import_module("gram.reference.lexer")
-    from gram.fuzz import differential
+    from gram.fuzz.harness import differential
 
     compare = differential.start(folder)
     with Path(folder, "statistics").open("r+b") as statistics:

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram import locations
-from gram.build import bazel, toolchain
-from gram.campaign.processes import descendants, run_engine
-from gram.conformance.errors import GramError
-from gram.fuzz.engines import ENGINES, Launch, read_log
-from gram.fuzz.job import Engine, Job
+from gram.tools.build import bazel, toolchain
+from gram.fuzz.campaign.processes import descendants, run_engine
+from gram.errors import GramError
+from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
+from gram.fuzz.harness.job import Engine, Job
 
 POLL_SECONDS = 0.01
 NO_LIMIT = 3600.0  # For an engine's own clocks, which run on the wall.
@@ -65,7 +65,7 @@ def race(
     """Runs an engine until `is_done`, or until it ends. The calling process must have no other children."""
     command, variables = ENGINES[contestant.engine].prepare(launch)
     if contestant.is_atheris:
-        command[:1] = [locations.python(), "-P", "-m", "gram.bench.atheris_harness"]
+        command[:1] = [locations.python(), "-P", "-m", "gram.tools.bench.atheris_harness"]
     before = launch.job.statistics().executions
     start: Progress | None = None
     progress = Progress(0.0, 0)

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 from gram.sessions import Session
 
 Job = Callable[[bytes], object]

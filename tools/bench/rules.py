@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import partial
 
 from gram._native import Tables
-from gram.conformance.c_lexer import compile_language, describe
-from gram.conformance.errors import GramError
-from gram.reference.language import Language, LanguageTooLargeError, Rule
+from gram.c_lexer import compile_language, describe
+from gram.errors import GramError
+from gram.language import Language, LanguageTooLargeError, Rule
 
 _ROUNDS = 5
 _NAME_PATTERN = r"\p{XID_Start}\p{XID_Continue}*"

@@ -12,13 +12,13 @@ from rich import box
 from rich.table import Table
 
 from gram import locations
-from gram.bench.contestants import CONTESTANTS, Contestant, build_programs, new_launch, race
-from gram.build.shell import say
-from gram.campaign.state import Pool
-from gram.conformance.corpus import Corpus
+from gram.tools.bench.contestants import CONTESTANTS, Contestant, build_programs, new_launch, race
+from gram.tools.build.shell import say
+from gram.fuzz.campaign.state import Pool
+from gram.conformance.store.corpus import Corpus
 from gram.conformance.trial import Setup
-from gram.fuzz.job import Job
-from gram.reference import language_file
+from gram.fuzz.harness.job import Job
+from gram import language_file
 
 FIXED_INPUTS = 12_000
 LONGEST_FIXED_INPUT = 256

@@ -12,19 +12,19 @@ from contextlib import chdir
 from pathlib import Path
 
 from gram import locations
-from gram.bench.contestants import CONTESTANTS, Contestant, new_launch, race
-from gram.build import toolchain
-from gram.campaign.filing import Clerk
-from gram.cli import pairs
-from gram.conformance.corpus import Case, Corpus
-from gram.conformance.errors import GramError
-from gram.conformance.sandbox import DEFAULT_TIMEOUT
+from gram.tools.bench.contestants import CONTESTANTS, Contestant, new_launch, race
+from gram.tools.build import toolchain
+from gram.fuzz.campaign.filing import Clerk
+from gram.tools.cli import pairs
+from gram.conformance.store.corpus import Case, Corpus
+from gram.errors import GramError
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
 from gram.conformance.trial import Setup
-from gram.conformance.visible import clip
-from gram.fuzz.engines import ENGINES
-from gram.fuzz.findings import Finding
-from gram.fuzz.job import Job
-from gram.reference import language_file
+from gram.visible import clip
+from gram.fuzz.campaign.engines import ENGINES
+from gram.fuzz.harness.findings import Finding
+from gram.fuzz.harness.job import Job
+from gram import language_file
 
 EXAMPLES = locations.IMPORT_ROOT / "conformance" / "examples"
 PAIR = """

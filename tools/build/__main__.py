@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from gram.build import bazel, install_c, lint, testing, wheel
-from gram.build.shell import fail
+from gram.tools.build import bazel, install_c, lint, testing, wheel
+from gram.tools.build.shell import fail
 from gram.locations import IMPORT_ROOT
 
 

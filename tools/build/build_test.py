@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from gram.build import bazel, outputs, shell, testing, wheel
+from gram.tools.build import bazel, outputs, shell, testing, wheel
 
 INSTALLER = Path(__file__).with_name("install_debian.sh")
 

@@ -4,9 +4,9 @@ import os
 import shlex
 import venv
 
-from gram.build import toolchain
-from gram.build.outputs import STATE
-from gram.build.shell import cache_folder, locked
+from gram.tools.build import toolchain
+from gram.tools.build.outputs import STATE
+from gram.tools.build.shell import cache_folder, locked
 
 
 def set_up() -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from gram.build.shell import capture
+from gram.tools.build.shell import capture
 
 # The packages of cross-architecture tests, which a 64-bit Arm machine runs natively.
 ARM_EMULATION = (

@@ -4,14 +4,14 @@ import shutil
 from pathlib import Path
 
 from gram import __version__
-from gram.build import bazel
-from gram.build.shell import capture, fail, say
+from gram.tools.build import bazel
+from gram.tools.build.shell import capture, fail, say
 from gram.locations import IMPORT_ROOT
 
 PUBLIC_HEADERS = (
-    "lexer/runtime/gram_lexer.h",
-    "lexer/runtime/gram_diagnostics_lite.h",
-    "lexer/runtime/gram_callback.h",
+    "lexer/runtime/include/gram_lexer.h",
+    "lexer/runtime/include/gram_diagnostics_lite.h",
+    "lexer/runtime/include/gram_callback.h",
     "lexer/compiler/gram_builder.h",
 )
 

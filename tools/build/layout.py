@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from gram.build.outputs import source_files
+from gram.tools.build.outputs import source_files
 from gram.locations import IMPORT_ROOT
 
 FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")

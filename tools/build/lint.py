@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from gram.build import bazel, debian, layout, toolchain
-from gram.build.outputs import STATE
-from gram.build.shell import capture, fail
-from gram.build.testing import Result
+from gram.tools.build import bazel, debian, layout, toolchain
+from gram.tools.build.outputs import STATE
+from gram.tools.build.shell import capture, fail
+from gram.tools.build.testing import Result
 from gram.locations import IMPORT_ROOT
 
 

@@ -45,8 +45,8 @@ class Outputs:
     def rebuild(self) -> None:
         import shutil
 
-        from gram.build import bazel
-        from gram.build.shell import locked, say
+        from gram.tools.build import bazel
+        from gram.tools.build.shell import locked, say
 
         say(f"building {self.title}")
         with locked(self.folder):
@@ -64,6 +64,6 @@ NATIVE = Outputs("the C lexer", "//lexer/python:native", (*_LEXER, "lexer/python
 SANITIZED_PYTHON = Outputs(
     "the C lexer with sanitizers",
     "//conformance:sanitized_python",
-    (*NATIVE.sources, "conformance/sanitized_python.c", "conformance/BUILD.bazel"),
+    (*NATIVE.sources, "conformance/execute/sanitized_python.c", "conformance/BUILD.bazel"),
 )
 HARNESSES = Outputs("the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "reference", "conformance", "fuzz"))

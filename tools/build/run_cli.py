@@ -4,7 +4,7 @@ import sys
 
 sys.argv[0] = "gram"
 try:
-    from gram.cli.main import main
+    from gram.tools.cli.main import main
 
     sys.exit(main())
 except ImportError as error:

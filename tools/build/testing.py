@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from gram.build import bazel, debian, toolchain
+from gram.tools.build import bazel, debian, toolchain
 
 EXTRAS = ("coverage", "graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
 

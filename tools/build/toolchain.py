@@ -9,8 +9,8 @@ import sysconfig
 from functools import partial
 from pathlib import Path
 
-from gram.build import debian
-from gram.build.shell import cached, fail, run, say
+from gram.tools.build import debian
+from gram.tools.build.shell import cached, fail, run, say
 
 CORE = ("clang", "libclang-rt-dev", "llvm", "afl++", "python3-dev", "python3-venv")
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")

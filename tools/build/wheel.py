@@ -12,9 +12,9 @@ import zipfile
 from pathlib import Path
 
 from gram import __version__
-from gram.build import bazel, layout, toolchain
-from gram.build.outputs import HARNESSES, NATIVE, SANITIZED_PYTHON
-from gram.build.shell import cache_folder, capture
+from gram.tools.build import bazel, layout, toolchain
+from gram.tools.build.outputs import HARNESSES, NATIVE, SANITIZED_PYTHON
+from gram.tools.build.shell import cache_folder, capture
 from gram.locations import IMPORT_ROOT
 
 PROJECT = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text())["project"]

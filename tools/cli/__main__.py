@@ -1,7 +1,7 @@
-"""`python -m gram.cli` is `gram`."""
+"""`python -m gram.tools.cli` is `gram`."""
 
 import sys
 
-from gram.cli.main import main
+from gram.tools.cli.main import main
 
 sys.exit(main())

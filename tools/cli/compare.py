@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Final, Literal
 
-from gram.cli import options, pairs
-from gram.conformance.alignment import Alignment, align
-from gram.conformance.compare import differences
-from gram.conformance.display import counted, paint, render
-from gram.conformance.errors import GramError
-from gram.conformance.lexers import Failure, agree
-from gram.conformance.pool import Pool
+from gram.tools.cli import options, pairs
+from gram.conformance.show.alignment import Alignment, align
+from gram.conformance.compare.differences import differences
+from gram.conformance.show.display import counted, paint, render
+from gram.errors import GramError
+from gram.conformance.execute.lexers import Failure, agree
+from gram.conformance.execute.pool import Pool
 from gram.conformance.trial import Pair
-from gram.conformance.visible import visible
-from gram.reference.language import Language
+from gram.visible import visible
+from gram.language import Language
 
 EXAMPLE = """\
 gram compare python src/ setup.py

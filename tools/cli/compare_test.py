@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from gram.conformance import pool
+from gram.conformance.execute import pool
 
 
 def test_folders_are_walked_and_each_diverging_file_is_shown(gram, tmp_path):

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from gram import locations
-from gram.cli import options, pairs
-from gram.conformance.corpus import DIVERGENCES, Case, Corpus
-from gram.conformance.display import counted, paint, render
-from gram.conformance.errors import GramError
-from gram.conformance.lexers import OWN_LEXERS
-from gram.conformance.pool import Pool
-from gram.conformance.runner import Runner
+from gram.tools.cli import options, pairs
+from gram.conformance.store.corpus import DIVERGENCES, Case, Corpus
+from gram.conformance.show.display import counted, paint, render
+from gram.errors import GramError
+from gram.conformance.execute.lexers import OWN_LEXERS
+from gram.conformance.execute.pool import Pool
+from gram.conformance.store.runner import Runner
 from gram.conformance.trial import CUSTOM, SIDES, folder_of
-from gram.conformance.visible import visible
-from gram.expectations import find_change
-from gram.reference.language_file import SHIPPED
+from gram.visible import visible
+from gram.conformance.store.expectations import find_change
+from gram.language_file import SHIPPED
 
 EXAMPLE = """\
 gram conform

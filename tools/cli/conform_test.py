@@ -3,7 +3,7 @@
 import pytest
 
 from gram import locations
-from gram.conformance.corpus import Corpus
+from gram.conformance.store.corpus import Corpus
 
 
 @pytest.fixture

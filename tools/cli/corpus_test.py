@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gram.conformance.corpus import Corpus
+from gram.conformance.store.corpus import Corpus
 
 
 @pytest.fixture

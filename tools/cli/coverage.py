@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from gram import locations
-from gram.cli import options
-from gram.conformance.corpus import Corpus
-from gram.conformance.errors import GramError
+from gram.tools.cli import options
+from gram.conformance.store.corpus import Corpus
+from gram.errors import GramError
 from gram.conformance.trial import CUSTOM, folder_of
-from gram.conformance.visible import visible
-from gram.measure import branches
-from gram.measure.workshop import open_workshop
+from gram.visible import visible
+from gram.fuzz.measure import branches
+from gram.fuzz.measure.workshop import open_workshop
 
 EXAMPLE = "gram coverage\ngram coverage python --html coverage"
 
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not cases:
         raise GramError(f"{corpus.root} has no accepted case to run")
     if locations.IS_CHECKOUT:
-        from gram.build.toolchain import require
+        from gram.tools.build.toolchain import require
 
         require("coverage")
     with open_workshop(*branches.PROGRAMS) as workshop:

@@ -7,21 +7,21 @@ import secrets
 import sys
 from pathlib import Path
 
-from gram.campaign.campaign import run_campaign
-from gram.campaign.settings import Settings
-from gram.campaign.state import default_state
-from gram.campaign.summary import EXIT_STATUS, closing_lines
-from gram.cli import options, pairs
-from gram.cli.options import positive_integer, positive_number
-from gram.conformance import files
-from gram.conformance.display import counted
-from gram.conformance.errors import GramError
-from gram.conformance.sandbox import DEFAULT_TIMEOUT
+from gram.fuzz.campaign.campaign import run_campaign
+from gram.fuzz.campaign.settings import Settings
+from gram.fuzz.campaign.state import default_state
+from gram.fuzz.campaign.summary import EXIT_STATUS, closing_lines
+from gram.tools.cli import options, pairs
+from gram.tools.cli.options import positive_integer, positive_number
+from gram import files
+from gram.conformance.show.display import counted
+from gram.errors import GramError
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
 from gram.conformance.trial import LONGEST_TIMEOUT, Pair, folder_of
-from gram.conformance.visible import visible, visible_lines
-from gram.fuzz.job import HARNESSES
-from gram.reference.language import Language
-from gram.reference.language_file import SHIPPED
+from gram.visible import visible, visible_lines
+from gram.fuzz.harness.job import HARNESSES
+from gram.language import Language
+from gram.language_file import SHIPPED
 
 EXAMPLE = "gram fuzz\ngram fuzz python c --time 3600 --out results"
 
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     summary = run_campaign(settings, corpus)
     try:
         if arguments.out:  # First, since the terminal may be gone.
-            from gram.report import write_reports
+            from gram.fuzz.campaign.report import write_reports
 
             files.write_whole(arguments.out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
             write_reports(summary, corpus, arguments.out)

@@ -4,9 +4,9 @@ import argparse
 import sys
 
 from gram import graph
-from gram.cli import options
-from gram.conformance.errors import GramError
-from gram.reference import language_file
+from gram.tools.cli import options
+from gram.errors import GramError
+from gram import language_file
 
 EXAMPLE = """\
 gram graph demo.toml

@@ -12,9 +12,9 @@ import sys
 from collections.abc import Sequence
 
 from gram import __version__
-from gram.conformance.errors import GramError
-from gram.conformance.visible import visible_lines
-from gram.reference.language import LanguageError
+from gram.errors import GramError
+from gram.visible import visible_lines
+from gram.language import LanguageError
 
 COMMANDS = {
     "fuzz": "fuzz two lexers against each other, and file each divergence in the corpus",
@@ -71,7 +71,7 @@ def _run(argv: Sequence[str]) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         if argv and name == argv[0]:
-            module = importlib.import_module(f"gram.cli.{name}")
+            module = importlib.import_module(f"gram.tools.cli.{name}")
             command = add_command(commands, name, summary, module.EXAMPLE)
             module.add_arguments(command)
         else:

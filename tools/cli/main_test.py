@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from gram import __version__, locations
-from gram.cli import conform
-from gram.cli.main import COMMANDS, main
+from gram.tools.cli import conform
+from gram.tools.cli.main import COMMANDS, main
 
-GRAM = [sys.executable, "-P", "-m", "gram.cli"]
+GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
 ACTIONS = [
     "triage list",
     "triage show",

@@ -4,11 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from gram.cli import options, pairs
-from gram.conformance.errors import GramError
-from gram.conformance.sandbox import DEFAULT_TIMEOUT, open_sandbox
-from gram.conformance.visible import visible
-from gram.minimize.minimizer import DEFAULT_SECONDS, Minimizer
+from gram.tools.cli import options, pairs
+from gram.errors import GramError
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
+from gram.visible import visible
+from gram.conformance.minimize.minimizer import DEFAULT_SECONDS, Minimizer
 
 EXAMPLE = "gram minimize python big.py > small.py"
 

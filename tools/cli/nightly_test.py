@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from gram import locations
-from gram.conformance.corpus import Corpus
+from gram.conformance.store.corpus import Corpus
 
 BRANCH = "nightly/new-cases"
 GRAM = f"""#!/bin/sh
-exec '{sys.executable}' -P -m gram.cli "$@"
+exec '{sys.executable}' -P -m gram.tools.cli "$@"
 """
 GH = """#!/bin/sh
 case $2 in

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gram import locations
-from gram.conformance.visible import visible
-from gram.reference import language_file
-from gram.reference.language import Language, LanguageError
+from gram.visible import visible
+from gram import language_file
+from gram.language import Language, LanguageError
 
 if TYPE_CHECKING:
     from gram._native import Tables
-    from gram.conformance.corpus import Corpus
+    from gram.conformance.store.corpus import Corpus
     from gram.conformance.trial import Pair, Trial
 
 LANGUAGE_HELP = f"{', '.join(language_file.SHIPPED)}, or the path of a language file"
@@ -56,7 +56,7 @@ def load_language(name_or_path: str) -> Language:
 
 def compile_tables(language: Language, origin: str) -> Tables:
     """Builds the C lexer's tables. A refusal, or a warning of dead rules, names `origin`."""
-    from gram.conformance.c_lexer import compile_language
+    from gram.c_lexer import compile_language
 
     try:
         tables = compile_language(language)
@@ -72,7 +72,7 @@ def warn(message: str) -> None:
 
 
 def read_source(file: str) -> bytes:
-    from gram.cli.source import open_source
+    from gram.tools.cli.source import open_source
 
     return bytes(open_source(file))
 
@@ -95,7 +95,7 @@ def has_notes(file: str) -> bool:
 
 def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial:
     """Reads FILE with all that its NAME.toml says, if it has one. A pair that the user chose comes before that."""
-    from gram.conformance.corpus import read_case
+    from gram.conformance.store.corpus import read_case
     from gram.conformance.trial import Setup, Trial
 
     trial = read_case(Path(file), language).trial if has_notes(file) else Trial(Setup(language), read_source(file))
@@ -109,7 +109,7 @@ def add_corpus_argument(parser: argparse.ArgumentParser, default: str | None = N
 
 def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languages: Iterable[Language] = ()) -> Corpus:
     """Opens --corpus. `languages` serve the cases that carry none. What other lexers do stays out of Gram's corpus."""
-    from gram.conformance.corpus import Corpus
+    from gram.conformance.store.corpus import Corpus
 
     default = locations.default_corpus() if pair is None or pair.is_own else FOREIGN_CORPUS
     return Corpus(arguments.corpus or default, by_folder(languages))

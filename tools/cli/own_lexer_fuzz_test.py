@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from gram import locations
-from gram.testdata.own_project import EXAMPLES, HERE, Project
+from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 MANUAL = (locations.IMPORT_ROOT / "docs" / "your-own-lexer.md").read_text("utf-8")
 PATIENCE = 90

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from gram import locations
-from gram.campaign.processes import descendants
-from gram.conformance.corpus import Case, Corpus
+from gram.fuzz.campaign.processes import descendants
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Pair, Setup, Trial
-from gram.reference import language_file
-from gram.testdata.own_project import EXAMPLES, HERE, Project
+from gram import language_file
+from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 COMMAND = f"cmd:{sys.executable} -S own_lexers.py"
 

@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gram.cli.options import files_under, warn
-from gram.conformance.errors import GramError
-from gram.conformance.visible import visible
-from gram.reference.language import Language
+from gram.tools.cli.options import files_under, warn
+from gram.errors import GramError
+from gram.visible import visible
+from gram.language import Language
 
 if TYPE_CHECKING:
     from gram.conformance.trial import Pair
@@ -52,7 +52,7 @@ def pair_from(arguments: argparse.Namespace, languages: Sequence[Language]) -> P
 def named_pair(arguments: argparse.Namespace) -> Pair:
     """Gives the pair with its fields not yet settled, and lets its lexers run."""
     from gram.conformance.adapters import trust
-    from gram.conformance.lexers import OWN_LEXERS
+    from gram.conformance.execute.lexers import OWN_LEXERS
     from gram.conformance.trial import SIDES, Pair
 
     pair = Pair(
@@ -84,7 +84,7 @@ def is_chosen(recorded: Pair, named: Pair, arguments: argparse.Namespace) -> boo
 
 def _settled(pair: Pair, arguments: argparse.Namespace, languages: Sequence[Language]) -> Pair:
     from gram.conformance.adapters import probe
-    from gram.conformance.sandbox import DEFAULT_TIMEOUT
+    from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
 
     timeout = getattr(arguments, "timeout", DEFAULT_TIMEOUT)
     spare = islice(_named_sources(arguments), MOST_SPARE_SOURCES)

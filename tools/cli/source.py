@@ -7,7 +7,7 @@ import sys
 from typing import IO, TypeAlias
 
 from gram import _native
-from gram.conformance.errors import GramError
+from gram.errors import GramError
 
 Source: TypeAlias = bytes | mmap.mmap
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from typing import Protocol
 
 from gram import _native
-from gram.cli import listing, options
-from gram.cli.source import Source, forget_pages, open_source
-from gram.conformance.visible import visible
-from gram.reference import language_file
-from gram.reference.language import Language
-from gram.reference.records import DiagnosticRecord, Output, TokenRecord
+from gram.tools.cli import listing, options
+from gram.tools.cli.source import Source, forget_pages, open_source
+from gram.visible import visible
+from gram import language_file
+from gram.language import Language
+from gram.records import DiagnosticRecord, Output, TokenRecord
 
 EXAMPLE = """\
 gram tokens python setup.py
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     lexed: Lexed = tables
     if arguments.lexer != "c" or setup:
-        from gram.conformance.lexers import open_lexer
+        from gram.conformance.execute.lexers import open_lexer
         from gram.conformance.trial import Setup
 
         lexed = _Finished(open_lexer(arguments.lexer, setup or Setup(language)).lex(bytes(source)))
@@ -126,7 +126,7 @@ class _Finished:
     def write_json(self, source: Source, write: Callable[[bytes], object], /) -> bool:
         import json
 
-        from gram.conformance import json_form
+        from gram.conformance.compare import json_form
 
         for item in json_form.objects(self.output, bytes(source)):
             if "diagnostic" in item:

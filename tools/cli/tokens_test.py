@@ -8,12 +8,12 @@ import sys
 import pytest
 
 from gram import _native
-from gram.cli import source as source_module
-from gram.cli.main import main
-from gram.compare_lexers import generated_inputs
-from gram.conformance import json_form
-from gram.conformance.c_lexer import compile_language
-from gram.reference import language_file
+from gram.tools.cli import source as source_module
+from gram.tools.cli.main import main
+from gram.tools.compare_lexers import generated_inputs
+from gram.conformance.compare import json_form
+from gram.c_lexer import compile_language
+from gram import language_file
 
 both_lexers = pytest.mark.parametrize("lexer", ["c", "reference"])
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from gram.conformance import json_form
-from gram.conformance.corpus import Corpus
+from gram.conformance.compare import json_form
+from gram.conformance.store.corpus import Corpus
 
 
 def test_list_puts_crashes_first_and_recognizes_what_is_fixed(gram, lexer, divergence):

@@ -12,7 +12,7 @@ from gram.conformance.adapters.library import BUILD_FLAGS
 
 HERE = Path(__file__).absolute().parent
 EXAMPLES = locations.IMPORT_ROOT / "conformance" / "examples"
-GRAM = [sys.executable, "-P", "-m", "gram.cli"]
+GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
 
 
 class Project:

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from rich.console import Console
 
-from gram.bench.contestants import CONTESTANTS, build_programs
-from gram.bench.fuzz.hunt import hunt
-from gram.bench.fuzz.results import Results, Run, read_runs
-from gram.build.shell import say
-from gram.cli.options import positive_integer, positive_number
-from gram.conformance.errors import GramError
+from gram.tools.bench.contestants import CONTESTANTS, build_programs
+from gram.tools.bench.fuzz.hunt import hunt
+from gram.tools.bench.fuzz.results import Results, Run, read_runs
+from gram.tools.build.shell import say
+from gram.tools.cli.options import positive_integer, positive_number
+from gram.errors import GramError
 from gram.fuzz.faults.catalogue import Fault, load_faults
 
 USUAL_SETS = ("tuning", "held_out")

@@ -12,8 +12,8 @@ import jinja2
 from rich import box
 from rich.table import Table
 
-from gram.bench.contestants import CONTESTANTS
-from gram.conformance.errors import GramError
+from gram.tools.bench.contestants import CONTESTANTS
+from gram.errors import GramError
 from gram.fuzz.faults.catalogue import Fault
 
 SHORTEST = 0.05  # The clock cannot tell shorter times apart, so they count as this.

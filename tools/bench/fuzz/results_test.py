@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gram.bench.fuzz.results import SHORTEST, Results, Run, read_runs
-from gram.conformance.errors import GramError
+from gram.tools.bench.fuzz.results import SHORTEST, Results, Run, read_runs
+from gram.errors import GramError
 from gram.fuzz.faults.catalogue import load_faults
 
 RUNS = [

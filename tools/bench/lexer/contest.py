@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram import locations
-from gram.build.shell import run
-from gram.conformance.c_lexer import describe
-from gram.conformance.errors import GramError
-from gram.reference.language import Language
+from gram.tools.build.shell import run
+from gram.c_lexer import describe
+from gram.errors import GramError
+from gram.language import Language
 
 HERE = Path(__file__).parent
 COMPILER = os.environ.get("CC", "cc")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum, IntFlag
 from typing import Literal, NamedTuple
 
-from gram.reference.language import Language
+from gram.language import Language
 
 Kind = IntEnum("Kind", "EOF NEWLINE INDENT DEDENT COMMENT IDENT KEYWORD NUMBER STRING SYMBOL ERROR", start=0)
 Flag = IntFlag(

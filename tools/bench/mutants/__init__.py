@@ -13,6 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gram.bench.mutants import score
+    from gram.tools.bench.mutants import score
 
     return score.run(arguments)

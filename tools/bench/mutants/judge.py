@@ -43,7 +43,8 @@ def _c_opener(native: str) -> Callable[[bytes], _Opened]:
 
 
 def _open_reference(table: dict[str, Any]) -> _Opened:
-    from gram.reference import language, language_file, lexer
+    from gram import language, language_file
+    from gram.reference import lexer
 
     try:
         reference = lexer.Lexer(language_file.from_table(table))

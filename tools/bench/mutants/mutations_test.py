@@ -1,4 +1,4 @@
-from gram.bench.mutants.mutations import mutants_of
+from gram.tools.bench.mutants.mutations import mutants_of
 
 
 def changes(file, source):

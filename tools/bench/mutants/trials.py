@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Literal
 
 from gram import locations
-from gram.bench.mutants import judge
-from gram.bench.mutants.judge import Group
-from gram.bench.mutants.mutations import Mutant
-from gram.conformance.c_lexer import describe
-from gram.conformance.corpus import Corpus
-from gram.conformance.errors import GramError
-from gram.conformance.lexers import CLexer, Failure
-from gram.conformance.runner import ways
-from gram.measure.workshop import Workshop
-from gram.reference import language_file
-from gram.reference.language import LanguageError
+from gram.tools.bench.mutants import judge
+from gram.tools.bench.mutants.judge import Group
+from gram.tools.bench.mutants.mutations import Mutant
+from gram.c_lexer import describe
+from gram.conformance.store.corpus import Corpus
+from gram.errors import GramError
+from gram.conformance.execute.lexers import CLexer, Failure
+from gram.conformance.store.runner import ways
+from gram.fuzz.measure.workshop import Workshop
+from gram import language_file
+from gram.language import LanguageError
 
 Verdict = Literal["killed", "survived", "same code", "void"]  # A void one does not compile, or is not compiled.
 

@@ -8,9 +8,9 @@ lost       as a group, is missing
 import os
 from typing import Any
 
-from gram.conformance import c_lexer
-from gram.reference.language import Language
-from gram.reference.records import Output, TokenRecord
+from gram import c_lexer
+from gram.language import Language
+from gram.records import Output, TokenRecord
 
 compile_language = c_lexer.compile_language
 

@@ -1,0 +1,1 @@
+"""Finds and names the differences between two lexers' outputs."""

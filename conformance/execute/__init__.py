@@ -1,0 +1,1 @@
+"""Runs lexers, in this process or in a sandbox."""

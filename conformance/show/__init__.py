@@ -1,0 +1,1 @@
+"""Lays a difference out for a terminal or a report."""

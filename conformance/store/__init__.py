@@ -1,0 +1,1 @@
+"""The corpus: its files, the status of its cases, triage and merging."""

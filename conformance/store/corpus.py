@@ -1,0 +1,235 @@
+"""The corpus on disk (docs/corpus.md).
+
+A case exists once its `.in` file does, so that file is written last and removed first.
+"""
+
+import re
+import shlex
+import shutil
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from gram import locations
+from gram import files
+from gram.conformance.compare import json_form
+from gram.conformance.adapters import view
+from gram.errors import GramError
+from gram.conformance.execute.lexers import Outcome
+from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, SIDES, Setup, Trial
+from gram import language_file
+from gram.language import Language
+from gram.language_file import Table
+
+FORMAT_VERSION = 1
+MOST_BATCH = 1 << 20
+DIVERGENCES = "open"  # The subfolder for every status but "accepted".
+
+Status = Literal["accepted", "open", "known", "unconfirmed"]
+Origin = Literal["written", "divergence", "generated"]
+
+_NOTE_KEYS = ("status", "origin", "signature", "reason")
+_TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "timeout")
+_SUFFIXES = (".in", ".toml", ".jsonl", ".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    trial: Trial
+    status: Status = "accepted"
+    origin: Origin = "written"
+    signature: str = ""  # Of the divergence that it came from.
+    reason: str = ""  # Why it is known, or unconfirmed.
+
+    @property
+    def label(self) -> str:
+        return f"{self.trial.setup.folder}/{self.name}"
+
+
+class Corpus:
+    def __init__(self, root: Path, languages: Mapping[str, Language] | None = None) -> None:
+        """`languages` gives, by folder, the language of cases that neither carry one nor use a shipped one."""
+        self.root = root
+        self.languages = languages or {}
+        self.wanted: Callable[[Case], bool] = lambda _: True  # Narrows what `accepted` and `divergences` give.
+        version = root / "FORMAT"
+        if version.exists() and (found := version.read_text("utf-8-sig", "replace").strip()) != str(FORMAT_VERSION):
+            raise GramError(f"{root} has corpus format {found!r}, and this Gram reads format {FORMAT_VERSION}")
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Makes the corpus if it is missing, and keeps other writers out. Every change happens inside this."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        with files.locked(self.root):
+            if not (self.root / "FORMAT").exists():
+                files.write_whole(self.root / "FORMAT", f"{FORMAT_VERSION}\n".encode())
+            if not (self.root / ".gitattributes").exists():
+                files.write_whole(self.root / ".gitattributes", b"* -text\n")
+            yield
+
+    def sweep(self) -> None:
+        """Removes what a killed writer left of a case that it had not finished filing or removing."""
+        for folder in (*self.root.glob(f"*/{DIVERGENCES}"), *self.root.glob("[!.]*/")):
+            for path in folder.iterdir():
+                if path.name.startswith(files.STAGING_PREFIX):
+                    shutil.rmtree(path)
+                elif _is_orphan(path):
+                    path.unlink()
+
+    def has_cases(self) -> bool:
+        return any(self.root.glob("*/*.in")) or any(self.root.glob(f"*/{DIVERGENCES}/*.in"))
+
+    def folders(self) -> list[str]:
+        return sorted(path.name for path in self.root.glob("[!.]*") if path.is_dir())
+
+    def accepted(self, folder: str = "*") -> Iterator[Case]:
+        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/*.in"))))
+
+    def divergences(self, folder: str = "*") -> Iterator[Case]:
+        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))))
+
+    def read(self, path: Path) -> Case:
+        is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
+        folder = (path.parent.parent if is_divergence else path.parent).name
+        language = self.languages.get(folder) or (
+            language_file.load(folder) if folder in language_file.SHIPPED else None
+        )
+        case = read_case(path, language, "open" if is_divergence else "accepted")
+        if self.path(case) != path:  # Its other files would be looked for, and written, in the wrong place.
+            raise GramError(f"{path}: by its status and language, this case belongs in {self.path(case).parent}")
+        return case
+
+    def command(self, *words: str) -> str:
+        """The command line to suggest, so that it works on this corpus."""
+        place = [] if self.root == locations.default_corpus() else ["--corpus", str(self.root)]
+        return shlex.join(["gram", *words, *place])
+
+    def path(self, case: Case, suffix: str = ".in") -> Path:
+        subfolder = "" if case.status == "accepted" else DIVERGENCES
+        return self.root / case.trial.setup.folder / subfolder / (case.name + suffix)
+
+    def outcome(self, case: Case, side: str = "") -> Outcome:
+        """Reads an accepted case's expectation, or what one side gave when a divergence was filed."""
+        return read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"), case.trial)
+
+    def recorded(self, case: Case) -> tuple[Outcome, Outcome] | None:
+        """What both sides gave when a divergence was filed. One that a person wrote may not say."""
+        if all(self.path(case, f".{side}.jsonl").exists() for side in SIDES):
+            return self.outcome(case, "reference"), self.outcome(case, "candidate")
+        return None
+
+    def original(self, case: Case) -> Trial:
+        """A divergence as it was before it was minimized."""
+        path = self.path(case, ".original")
+        if not path.exists():
+            return case.trial
+        setup = self.path(case, ".original.toml")
+        if not setup.exists():
+            return case.trial.with_source(path.read_bytes())
+        return Trial(Setup.from_table(tomllib.loads(setup.read_text("utf-8-sig"))), path.read_bytes())
+
+    def add_accepted(self, case: Case, expected: Outcome) -> None:
+        self._write(case, {".jsonl": json_form.dumps(expected, case.trial.source).encode()})
+
+    def add_divergence(self, case: Case, outcomes: tuple[Outcome, Outcome], original: Trial) -> None:
+        beside = {".original": original.source}
+        if original.setup != case.trial.setup:
+            beside[".original.toml"] = _toml(original.setup.to_table())
+        for side, outcome in zip(SIDES, outcomes, strict=True):
+            beside[f".{side}.jsonl"] = json_form.dumps(outcome, case.trial.source).encode()
+        self._write(case, beside)
+
+    def update_notes(self, case: Case) -> None:
+        """Rewrites a case's status or reason. It must stay in its folder."""
+        files.write_whole(self.path(case, ".toml"), _toml(_notes(case)))
+
+    def update_expectation(self, case: Case, expected: Outcome) -> None:
+        files.write_whole(self.path(case, ".jsonl"), json_form.dumps(expected, case.trial.source).encode())
+
+    def files(self, case: Case) -> list[Path]:
+        return [path for suffix in _SUFFIXES if (path := self.path(case, suffix)).exists()]
+
+    def remove(self, case: Case) -> None:
+        for path in self.files(case):
+            path.unlink()
+
+    def _write(self, case: Case, beside: dict[str, bytes]) -> None:
+        if notes := _notes(case):
+            beside[".toml"] = _toml(notes)
+        beside[".in"] = case.trial.source
+        files.write_together(self.path(case).parent, {case.name + suffix: data for suffix, data in beside.items()})
+
+
+def _is_orphan(path: Path) -> bool:
+    """Whether Gram wrote this file for a case that is not there. A user's own file never is."""
+    name, dot, suffix = path.name.partition(".")
+    is_ours = re.fullmatch("[0-9a-f]{10}", name) is not None and dot + suffix in _SUFFIXES
+    return is_ours and not path.with_name(name + ".in").exists()
+
+
+def read_case(path: Path, language: Language | None, status: Status = "accepted") -> Case:
+    """Reads NAME.in and honours NAME.toml. `language` and `status` serve where that says nothing."""
+    notes = path.with_suffix(".toml")
+    try:
+        table = tomllib.loads(notes.read_text("utf-8-sig")) if notes.exists() else {}
+        _check_notes(table, language)
+        setup = Setup.from_table(table, language)
+        setup.language  # noqa: B018 - a bad option is reported here, with the name of its file.
+    except (ValueError, TypeError) as error:
+        raise GramError(f"{notes if notes.exists() else path}: {error}") from None
+    written: Table = {"status": status} | {key: table[key] for key in _NOTE_KEYS if key in table}
+    return Case(path.stem, Trial(setup, path.read_bytes(), table.get("timeout")), **written)
+
+
+def read_outcome(path: Path, trial: Trial) -> Outcome:
+    """Reads an outcome of `trial`. It needs only the fields that the trial's pair compares."""
+    try:
+        text = path.read_text("utf-8-sig")
+        return json_form.loads(text, trial.source) if trial.setup.pair.is_own else view.read_stored(text, trial)
+    except ValueError as error:
+        raise GramError(f"{path}: {error}") from None
+
+
+def _check_notes(table: Table, language: Language | None) -> None:
+    for key in table:
+        if key not in _NOTE_KEYS + _TRIAL_KEYS:
+            raise ValueError(f"unknown key {key!r}")
+    for key, choices in (("status", get_args(Status)), ("origin", get_args(Origin)), ("path", CODE_PATHS)):
+        if table.get(key, choices[0]) not in choices:
+            raise ValueError(f"{key} must be one of {', '.join(choices)}")
+    for key in ("signature", "reason"):
+        if not isinstance(table.get(key, ""), str):
+            raise ValueError(f"{key} must be a string")
+    for key in ("options", "language"):
+        if not isinstance(table.get(key, {}), dict):
+            raise ValueError(f"{key} must be a table")
+    if type(batch := table.get("batch", 0)) is not int or not 0 <= batch <= MOST_BATCH:
+        raise ValueError(f"batch must be a whole number up to {MOST_BATCH:,}")
+    if type(timeout := table.get("timeout", 1)) not in (int, float) or not 0 < timeout <= LONGEST_TIMEOUT:
+        raise ValueError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds")
+    if language is None and "language" not in table:
+        raise ValueError("the case carries no language and its folder is not a shipped one; name its language file")
+
+
+def _notes(case: Case) -> Table:
+    plain = Case(case.name, case.trial)
+    table = {key: getattr(case, key) for key in _NOTE_KEYS if getattr(case, key) != getattr(plain, key)}
+    return table | trial_notes(case.trial)
+
+
+def trial_notes(trial: Trial) -> Table:
+    """What a replay takes beyond the source and the folder's language."""
+    table = trial.setup.to_table()
+    if isinstance(table["language"], str):
+        del table["language"]  # The folder says it.
+    return table | ({"timeout": trial.timeout} if trial.timeout else {})
+
+
+def _toml(table: Table) -> bytes:
+    import tomli_w
+
+    return tomli_w.dumps(table).encode()

@@ -1,0 +1,1 @@
+"""Packs the harnesses for OSS-Fuzz and ClusterFuzzLite."""

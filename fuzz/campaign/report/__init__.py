@@ -1,0 +1,69 @@
+"""A campaign's reports: report.html, one page that needs no other file and no script, and report.md for a CI job."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from gram import __version__
+from gram import files
+from gram.conformance.store.corpus import Corpus
+from gram.conformance.show.display import counted, render
+from gram.visible import visible, visible_lines
+from gram.fuzz.campaign.report.charts import charts_of, compact, duration
+from gram.fuzz.campaign.report.sections import sections_of, verdict_of
+
+MOST_MARKDOWN_CHARACTERS = 60_000  # Of differences. GitHub drops a job's summary that is too long.
+
+
+def write_reports(summary: dict[str, Any], corpus: Corpus, out: Path) -> None:
+    facts = {
+        "summary": summary,
+        "verdict": verdict_of(summary),
+        "sections": sections_of(summary, corpus),
+        "charts": charts_of(summary["timeline"]),
+        "version": __version__,
+        "room": MOST_MARKDOWN_CHARACTERS,
+    }
+    templates = _templates()
+    for name in ("report.html", "report.md"):
+        files.write_whole(out / name, templates.get_template(f"{name}.jinja").render(facts).encode())
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=jinja2.select_autoescape(["html.jinja"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {
+        "block": _code_block,
+        "code": _code_span,
+        "compact": compact,
+        "counted": counted,
+        "drawn": lambda alignment: render(alignment, colour=False),
+        "duration": duration,
+        "number": "{:,.0f}".format,
+        "visible": visible,
+        "visible_lines": visible_lines,
+    }
+    return templates
+
+
+def _code_span(text: str) -> str:
+    """Markdown reads nothing inside code: no link, no HTML, no mention of a user."""
+    fence = _fence(text, 1)
+    return f"{fence} {visible(text)} {fence}" if "`" in text or not text else f"`{visible(text)}`"
+
+
+def _code_block(text: str) -> str:
+    fence = _fence(text, 3)
+    return f"{fence}text\n{visible_lines(text)}\n{fence}"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

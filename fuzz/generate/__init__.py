@@ -1,0 +1,1 @@
+"""Makes up sources and languages for the harnesses."""

@@ -1,0 +1,115 @@
+"""Makes a pattern from a fuzzer's bytes, together with a text that it matches.
+
+The alphabet is small, so that rules overlap, and it has characters of each length in UTF-8 and with odd cases.
+"""
+
+from typing import NamedTuple
+
+from gram.fuzz.generate.choices import Choices
+
+
+class Regex(NamedTuple):
+    pattern: str
+    sample: str
+
+    def then(self, other: "Regex") -> "Regex":
+        return Regex(self.pattern + other.pattern, self.sample + other.sample)
+
+
+ENTRY_NAMES = ("p", "q")
+
+_LITERALS = [Regex(character, character) for character in "aaabbbcczks01_#\"'!/<-} éÉſ→😀"]
+_ESCAPES = [
+    Regex(*pair)
+    for pair in {
+        r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\0": "\0", r"\.": ".", r"\*": "*", r"\{": "{", r"\\": "\\",
+        r"\x61": "a", r"\u212A": "\u212a", r"\x{7FF}": "\u07ff", r"\u{10FFFF}": "\U0010ffff", r"\U0000FEFF": "\ufeff",
+    }.items()
+]  # fmt: skip
+_CLASSES = [
+    Regex(*pair)
+    for pair in {
+        "[ab]": "b", "[a-c]": "c", "[a-z]": "k", "[A-Z_]": "S", "[a-z0-9_]": "z", r"\d": "9", r"\w": "_", ".": "é",
+        r"[ \t]": " ", r"\s": "\t", r"[^a\n]": "→", r'[^"\\\n]': "b", "[-a]": "-", "[é-ſ]": "ÿ", r"[\d#-]": "#",
+        r"[\x7F-\u0800]": "\u0800", r"[\uD7FF-\U00010000]": "\ue000", r"[^\W_]": "0", r"\S": "😀", r"\D": "a",
+        r"\p{Nd}": "٣", r"\p{Lt}": "ǅ", r"[\p{Zs}z]": "\u2003", r"[^\P{Sc}$]": "€",
+    }.items()
+]  # fmt: skip
+# Parts of a class that overlap, touch or lie inside one another, each with its last character.
+_CLASS_ITEMS = [
+    Regex(*pair)
+    for pair in {
+        "a-z": "z", "a-c": "c", "b-k": "k", "d-s": "s", "b": "b", "k": "k", "A-Z": "Z", "0-1": "1", r"\d": "9",
+        r"\w": "z", r"\s": " ", "_-a": "a", "é-ſ": "ſ", "ÿ": "ÿ", r"\x7F-\u0800": "\u0800", "→-😀": "😀",
+    }.items()
+]  # fmt: skip
+# Hundreds of ranges each, so they are slow to compile.
+_LARGE_CLASSES = [Regex(r"\p{L}", "中"), Regex(r"\P{Lu}", "é"), Regex(r"\p{XID_Continue}", "\u0301")]
+_REFUSED = r"""
+    ^ $ \b \A \z \1 \q \x4 \uD800 \u{110000} \x{} \p{Foo} \pL \p{Cs} ( ) [ [] [^] [b-a] [a-\d] [a-b-c] [[] [^\s\S] * {
+    (?=a) (?<!a) (?P<n>a) (?P<1>a) (?&none) (?i) (?x:a) (|) () ] }
+"""
+_ODD_ATOMS = [Regex(pattern, "a") for pattern in _REFUSED.split()] + [
+    Regex("(" * n + "a" + ")" * n, "a") for n in (99, 100, 101)
+]
+_ODD_ATOMS += _LARGE_CLASSES * 4
+
+# Each with how often its atom stands in the sample.
+_SURE_REPEATS = [("", 1)] * 6 + [("+", 2), ("+", 1), ("{2}", 2), ("{1,3}", 3), ("{2,}", 3)]
+_REPEATS = [*_SURE_REPEATS, ("*", 2), ("*", 0), ("?", 1), ("?", 0), ("{0,2}", 2)]
+_ODD_REPEATS = [
+    (repeat, 1) for repeat in ("*?", "+?", "??", "{1,2}?") * 3 + ("*", "{0}", "{2,1}", "{,2}", "{1001}", "**")
+]
+_ODD_REPEATS.append(("{70}", 70))
+
+
+class PatternMaker:
+    def __init__(self, choices: Choices, entries: dict[str, Regex]) -> None:
+        self.choices = choices
+        self.entries = entries
+
+    def pattern(self) -> Regex:
+        return Regex(self.choices.pick([""] * 15 + ["(?i)"]), "").then(self._alternatives(depth=2))
+
+    def fenced(self) -> Regex:
+        """An opener such as a raw string has."""
+        fence = self._repeated(self._character(), _REPEATS)
+        opener = self._character().then(Regex(f"(?P<n>{fence.pattern})", fence.sample))
+        return opener.then(self._character()) if self.choices.one_in(2) else opener
+
+    def _alternatives(self, depth: int) -> Regex:
+        options = [self._sequence(depth) for _ in range(self.choices.pick((1, 1, 1, 2, 2, 3)))]
+        return Regex("|".join(option.pattern for option in options), self.choices.pick(options).sample)
+
+    def _sequence(self, depth: int) -> Regex:
+        """One of its atoms cannot be left out, so it does not match the empty text."""
+        sequence = Regex("", "")
+        count = 1 + self.choices.below(2 + depth)
+        sure = self.choices.below(count)
+        for index in range(count):
+            sequence = sequence.then(self._repeated(self._atom(depth), _SURE_REPEATS if index == sure else _REPEATS))
+        return sequence
+
+    def _repeated(self, atom: Regex, repeats: list[tuple[str, int]]) -> Regex:
+        repeat, count = self.choices.pick(repeats, _ODD_REPEATS)
+        return Regex(atom.pattern + repeat, atom.sample * count)
+
+    def _atom(self, depth: int) -> Regex:
+        sort = self.choices.below(12)
+        if sort == 11 and depth > 0:
+            inner = self._alternatives(depth - 1)
+            return Regex(self.choices.pick(("(", "(?:", "(?i:")) + inner.pattern + ")", inner.sample)
+        if sort == 10 and self.entries:
+            name = self.choices.pick(list(self.entries))
+            return Regex(f"(?&{name})", self.entries[name].sample)
+        return self._class() if sort == 9 else self._character(sort)
+
+    def _class(self) -> Regex:
+        items = [self.choices.pick(_CLASS_ITEMS) for _ in range(2 + self.choices.below(3))]
+        inside = "".join(item.pattern for item in items)
+        if self.choices.one_in(4):
+            return Regex(f"[^{inside}]", "!")
+        return Regex(f"[{inside}]", self.choices.pick(items).sample)
+
+    def _character(self, sort: int = 0) -> Regex:
+        return self.choices.pick(_LITERALS if sort < 6 else _ESCAPES if sort == 6 else _CLASSES, _ODD_ATOMS)

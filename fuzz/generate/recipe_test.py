@@ -1,0 +1,41 @@
+"""Recipes: any bytes make a language, most are accepted, and their sources use them."""
+
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gram.fuzz.generate import recipe
+from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
+from gram.fuzz.generate.recipe_patterns import PatternMaker
+from gram import language_file
+from gram.language import Language, LanguageError, Rule
+from gram.reference.lexer import Lexer
+
+
+@given(st.lists(st.binary(max_size=40), max_size=8))
+def test_any_bytes_give_a_language_that_a_case_can_hold(parts):
+    language, _ = recipe.read(b"\xff".join(parts))
+    assert language_file.from_table(language_file.to_table(language)) == language
+
+
+def test_most_languages_are_accepted_and_their_sources_hold_their_tokens():
+    outputs, refusals = [], set()
+    for example in recipe.examples(150):
+        language, source = recipe.read(example)
+        try:
+            outputs.append(Lexer(language).lex(source))
+        except LanguageError as error:
+            refusals.add(str(error))
+    assert len(outputs) > 90
+    assert len(refusals) > 10
+    assert sum(any(token[0] not in ("ERROR", "EOF") for token in tokens) for tokens, _ in outputs) > 0.8 * len(outputs)
+
+
+def test_a_pattern_matches_its_sample():
+    dice = random.Random(1)
+    for _ in range(100):
+        made = PatternMaker(Choices(bytes(dice.randrange(FIRST_ODD_BYTE) for _ in range(30))), {}).pattern()
+        source = ("x" + made.sample).encode()  # A byte order mark would be skipped at the start.
+        language = Language(name="one", rule=(Rule(name="R", regex="x(?&p)"),), patterns={"p": made.pattern})
+        assert Lexer(language).lex(source)[0][0][:3] == ("R", 0, len(source)), made

@@ -1,0 +1,1 @@
+"""The programs that the engines run, and the jobs that tell them what to do."""

@@ -1,0 +1,145 @@
+"""The three formats that the harnesses' inputs have (docs/harnesses.md)."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from gram.conformance.trial import CUSTOM, Setup, Trial, as_utf8
+from gram.fuzz.harness import header
+from gram.language import Language, LanguageError, Rule
+
+_LONGEST_DICTIONARY_WORD = 64
+_VARIANTS = "variants.json"
+
+
+class InputFormat(Protocol):
+    def files(self, guided: bool) -> dict[str, bytes]:
+        """What a harness and its engine read from the job's folder, by name."""
+
+    def trial(self, data: bytes) -> Trial: ...
+
+    def encode(self, source: bytes) -> bytes: ...
+
+    def seeds(self) -> list[bytes]: ...
+
+
+class SourceInputs:
+    """A header and a source, in one language."""
+
+    def __init__(self, setup: Setup, folder: Path) -> None:
+        self._setup = setup
+        self._folder = folder
+
+    @cached_property
+    def variants(self) -> list[Setup]:
+        """The first is the job's own setup."""
+        others = json.loads((self._folder / _VARIANTS).read_bytes())
+        return [self._setup, *(replace(self._setup, options=options) for options in others)]
+
+    def files(self, guided: bool) -> dict[str, bytes]:
+        from gram.conformance.adapters.words import words_of
+        from gram.c_lexer import describe
+        from gram.fuzz.generate.vocabulary import Vocabulary
+
+        others = self._accepted_variants() if self._setup.pair.is_own else []
+        vocabulary = Vocabulary(self._setup.language)
+        files = {f"language-{n}": describe(setup.language) for n, setup in enumerate([self._setup, *others])}
+        files[_VARIANTS] = json.dumps([setup.options for setup in others]).encode()
+        files |= {
+            "header": header.tables(1 + len(others)),
+            "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
+        }
+        files |= {} if self._setup.pair.is_own else {"guesses": b""}
+        return files | ({"guided": b"", "grammar": vocabulary.grammar()} if guided else {})
+
+    def trial(self, data: bytes) -> Trial:
+        first, second = (data + header.PLAIN)[: header.SIZE]
+        trial = Trial(self.variants[header.variant_of(first, len(self.variants))], data[header.SIZE :])
+        if self._setup.pair.utf8_only:
+            trial = trial.with_source(as_utf8(trial.source))
+        return _in_way(trial, second) if self._setup.pair.is_own else trial
+
+    def encode(self, source: bytes) -> bytes:
+        return header.PLAIN + source
+
+    def seeds(self) -> list[bytes]:
+        from gram.fuzz.generate.vocabulary import ordinary_sources
+
+        return [self.encode(source) for source in ordinary_sources(self._setup.language)]
+
+    def _accepted_variants(self) -> list[Setup]:
+        from gram.c_lexer import compile_language
+
+        compile_language(self._setup.language)
+        own, accepted = self._setup.options, []
+        for overlay in header.overlays(self._setup.language):
+            laid = {key: own.get(key, {}) | new if isinstance(new, dict) else new for key, new in overlay.items()}
+            variant = replace(self._setup, options=own | laid)
+            try:
+                compile_language(variant.language)
+            except LanguageError:
+                continue
+            accepted.append(variant)
+        return accepted
+
+
+class LanguageInputs:
+    """A byte that picks a batch size and a path, then a recipe for a source and its language."""
+
+    def files(self, guided: bool) -> dict[str, bytes]:
+        from gram.fuzz.generate import recipe
+
+        return {"dictionary": _dictionary(recipe.clause_starts())} | ({"guided": b""} if guided else {})
+
+    def trial(self, data: bytes) -> Trial:
+        from gram.fuzz.generate import recipe
+
+        language, source = recipe.read(data[1:])
+        return _in_way(Trial(Setup(language), source), data[0] if data else 0)
+
+    def encode(self, source: bytes) -> bytes:
+        from gram.fuzz.generate import recipe
+
+        return b"\0" + recipe.for_source(source)
+
+    def seeds(self) -> list[bytes]:
+        from gram.fuzz.generate import recipe
+
+        return [b"\0" + example for example in recipe.examples()]
+
+
+class RegexInputs:
+    """A pattern. harness/regex.c builds the same language around it."""
+
+    _SYNTAX = r"""
+        (?: (?i: (?i) (?P<n> (?&p) (?= (?<! [^ a-z {2} {2,} {1,3} {1000} *? +? \d \W \s \0 \x41 \u00e9 \U0001F600
+        \x{10FFFF} \u{D800} \p{L} \P{Nd} \p{XID_Start} \b \1 é ſ 😀
+    """
+
+    def files(self, guided: bool) -> dict[str, bytes]:
+        return {"dictionary": _dictionary(self._SYNTAX.encode().split())}
+
+    def trial(self, data: bytes) -> Trial:
+        pattern = data.partition(b"\0")[0].decode(errors="replace")
+        rule = Rule(name="R", regex=pattern, until="{n}" if "(?P<n>" in pattern else None)
+        return Trial(Setup(Language(name=CUSTOM, patterns={"p": "[a-c]+|é"}, rule=(rule,))), data)
+
+    def encode(self, source: bytes) -> bytes:
+        return source
+
+    def seeds(self) -> list[bytes]:
+        return [rb"[a-z_]\w*", rb'"([^"\\]|\\.)*"', rb"(?i)0x[0-9a-f]{1,8}", rb'r(?P<n>#+)"', rb"\p{Lu}(?&p)?"]
+
+
+def _in_way(trial: Trial, byte: int) -> Trial:
+    batch, path = header.WAYS[byte]
+    return trial.with_setup(batch=batch, path=path)
+
+
+def _dictionary(words: Iterable[bytes]) -> bytes:
+    """Both engines read this form, and neither takes raw bytes."""
+    fitting = (word for word in dict.fromkeys(words) if 0 < len(word) <= _LONGEST_DICTIONARY_WORD)
+    return "".join('"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in fitting).encode()

@@ -1,0 +1,186 @@
+"""A job: the folder from which one harness reads its settings, and where it leaves its findings and statistics."""
+
+import json
+import os
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from gram import locations
+from gram import files
+from gram.conformance.trial import Setup, Trial
+from gram.fuzz.harness import header, statistics
+from gram.fuzz.harness.inputs import InputFormat, LanguageInputs, RegexInputs, SourceInputs
+from gram.fuzz.harness.statistics import Statistics
+
+Engine: TypeAlias = Literal["libfuzzer", "afl"]
+
+STOPPED_STATUS = 3  # A harness that cannot go on exits with this, and `Job.error` says why.
+
+_SETTINGS = "job.json"
+_REPLAY_SECONDS = 5
+_SWEEP_WORD = 4  # The sweep's file is the number of bytes that are done, then each input after its length.
+_RECIPE_LIMIT, _SOURCE_LIMIT, _STRETCHED_LIMIT = 512, 4096, 72 * 1024
+_SANITIZER_OPTIONS = {
+    "libfuzzer": "handle_abort=1:print_stacktrace=1",
+    "afl": "handle_abort=1:abort_on_error=1:symbolize=0",
+}
+
+
+@dataclass(frozen=True)
+class Harness:
+    name: str
+    per_language: bool  # It lexes the job's language, and its inputs suit every other harness that does.
+    differential: bool  # It runs both lexers and saves findings. The others hold only C, and abort.
+
+
+HARNESSES = {
+    harness.name: harness
+    for harness in (
+        Harness("differential", per_language=True, differential=True),
+        Harness("consistency", per_language=True, differential=False),
+        Harness("vector", per_language=True, differential=False),
+        Harness("language", per_language=False, differential=True),
+        Harness("regex", per_language=False, differential=False),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    harness: Harness
+    setup: Setup
+    guided: bool = True  # With Gram's mutator, and with feedback from the outputs.
+    strict: bool = False  # The harness writes nothing here, and aborts at the first divergence.
+
+    @staticmethod
+    def create(folder: Path, harness: str, setup: Setup, *, guided: bool = True, strict: bool = False) -> "Job":
+        """Raises LanguageError if Gram's lexers are to run a language that is refused."""
+        job = Job(folder.absolute(), HARNESSES[harness], setup, guided, strict)
+        contents = job.inputs.files(guided)
+        if not strict:
+            job.findings.mkdir(parents=True, exist_ok=True)
+            contents |= statistics.empty_files()
+        settings = {"harness": harness, "setup": setup.to_table(), "guided": guided, "strict": strict}
+        files.write_together(job.folder, contents | {_SETTINGS: json.dumps(settings).encode()})
+        return job
+
+    @staticmethod
+    def open(folder: Path) -> "Job":
+        settings = json.loads((folder / _SETTINGS).read_bytes())
+        harness, setup = HARNESSES[settings["harness"]], Setup.from_table(settings["setup"])
+        return Job(folder.absolute(), harness, setup, settings["guided"], settings["strict"])
+
+    @cached_property
+    def inputs(self) -> InputFormat:
+        if self.harness.per_language:
+            return SourceInputs(self.setup, self.folder)
+        return LanguageInputs() if self.harness.differential else RegexInputs()
+
+    @property
+    def dictionary(self) -> Path:
+        return self.folder / "dictionary"
+
+    @property
+    def sweep(self) -> Path:
+        """It holds its own progress, so it may be moved to another job on the same language."""
+        return self.folder / "sweep"
+
+    @property
+    def findings(self) -> Path:
+        """The folder of Finding files, `0.json` and up."""
+        return self.folder / "findings"
+
+    def binary(self, engine: Engine) -> Path:
+        return locations.built(f"{self.harness.name}_{engine}")
+
+    def max_length(self, source_limit: int | None = None) -> int:
+        """The longest input that an engine should make, for sources of up to `source_limit` bytes."""
+        if not self.harness.per_language:
+            return min(source_limit or _RECIPE_LIMIT, _RECIPE_LIMIT)
+        if source_limit is None:
+            # The other harnesses stretch a source themselves, and a user's lexer may take seconds over a long one.
+            is_stretched = self.harness.differential and self.guided and self.setup.pair.is_own
+            source_limit = _STRETCHED_LIMIT if is_stretched else _SOURCE_LIMIT
+        return header.SIZE + source_limit
+
+    def libfuzzer_options(self) -> dict[str, object]:
+        """The flags that suit this harness, but for `max_len` and `dict`."""
+        return {
+            # Once libFuzzer sees a custom mutator it keeps inputs short only if it is told to. Gram's does so itself.
+            "len_control": 0 if self._has_mutator else 100,
+            # With the thousands of features to an input that Gram's lexers have, that schedule takes most of the time.
+            "entropic": int(not self.setup.pair.is_own),
+            "print_funcs": 0,  # Naming each new function takes a symbolizer.
+            "detect_leaks": 0,  # harness/leaks.c does that, where there is no Python.
+        }
+
+    def start_sweep(self) -> None:
+        """Has libFuzzer run all of sweep.py before it makes inputs of its own. A restart goes on where it stood."""
+        from gram.fuzz.generate import sweep
+
+        inputs = map(self.encode, sweep.sources(self.setup.language))
+        records = b"".join(len(data).to_bytes(_SWEEP_WORD, sys.byteorder) + data for data in inputs)
+        files.write_whole(self.sweep, bytes(_SWEEP_WORD) + records)
+
+    def is_swept(self) -> bool:
+        """Whether the last input of the sweep has been started."""
+        with self.sweep.open("rb") as file:
+            done = int.from_bytes(file.read(_SWEEP_WORD), sys.byteorder)
+            return _SWEEP_WORD + done == file.seek(0, os.SEEK_END)
+
+    def environment(self, engine: Engine) -> dict[str, str]:
+        """What the engine's process needs, on top of the caller's own environment."""
+        variables = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS[engine])
+        variables["GRAM_JOB"] = str(self.folder)
+        if self.harness.differential:
+            import_path = (os.path.abspath(entry) for entry in (str(locations.IMPORT_ROOT), *sys.path))
+            variables |= {"GRAM_PYTHON_PATH": os.pathsep.join(import_path), "GRAM_PYTHON_HOME": sys.base_prefix}
+        if engine == "afl" and self._has_mutator:
+            variables["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(locations.built("afl_mutator.so"))
+        return variables
+
+    def statistics(self) -> Statistics:
+        return statistics.read(self.folder)
+
+    def error(self) -> str | None:
+        """Why the harness stopped, if it could not go on."""
+        return statistics.read_error(self.folder)
+
+    def encode(self, source: bytes) -> bytes:
+        """The input that has the harness take `source` as it is."""
+        return self.inputs.encode(source)
+
+    def seeds(self) -> list[bytes]:
+        return self.inputs.seeds()
+
+    def decode(self, data: bytes) -> list[Trial]:
+        """What to replay for an input that crashed, hung or failed a check, the likeliest first."""
+        trial = self.inputs.trial(data)
+        if self.harness.differential or not self.harness.per_language:
+            return [trial]
+        return self._logged_trials(data, trial) or [trial]
+
+    @property
+    def _has_mutator(self) -> bool:
+        return self.guided and self.harness.per_language
+
+    def _logged_trials(self, data: bytes, trial: Trial) -> list[Trial]:
+        """Only the harness knows how it moves and stretches a source, so it runs again and logs what it lexes."""
+        import contextlib
+        import subprocess
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as scratch:
+            path, log = Path(scratch, "input"), Path(scratch, "log")
+            path.write_bytes(data)
+            log.touch()
+            variables = self.environment("libfuzzer") | {"ASAN_OPTIONS": "symbolize=0", "GRAM_TRIAL_LOG": str(log)}
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                command = [self.binary("libfuzzer"), path]
+                subprocess.run(command, env=variables, cwd=scratch, capture_output=True, timeout=_REPLAY_SECONDS)
+            runs = dict.fromkeys(reversed(header.read_trial_log(log.read_bytes())))
+        return [trial.with_setup(batch=batch, path=code_path).with_source(source) for batch, code_path, source in runs]

@@ -1,0 +1,108 @@
+/* Writes an automaton's transitions as tables, along with the decoder that leads from UTF-8 to their rows.
+ *
+ * Letters that lead to the same place from every state become one class. The decoder is a tree whose equal branches
+ * are made once, so it is minimal too.
+ */
+#include "dfa/dfa.h"
+
+#include "gram_utf8.h"
+
+typedef struct {
+    GramCompiler *compiler;
+    const GramAutomaton *automaton;
+    const GramAlphabet *alphabet;
+    GramInterner branches; /* Even if no two are equal, there are under 18,000. */
+} Work;
+
+static const uint16_t *keep_halves(GramCompiler *compiler, GramSlice words) {
+    uint16_t *halves = gram_keep(compiler, words.count, sizeof *halves);
+    for (size_t i = 0; i < words.count; i++)
+        halves[i] = (uint16_t)words.items[i];
+    return halves;
+}
+
+/* Returns the class of each letter. */
+static const uint32_t *fill_classes(const Work *work, GramRuleTables *tables) {
+    const GramAutomaton *automaton = work->automaton;
+    uint32_t *classes = gram_scratch_words(work->compiler, automaton->letter_count);
+    uint32_t *targets = gram_scratch_words(work->compiler, automaton->state_count);
+    GramSlice row = {targets, automaton->state_count};
+    GramInterner rows = {0};
+    gram_intern(work->compiler, &rows, row); /* GRAM_DEAD_CLASS. */
+    for (size_t letter = 0; letter < automaton->letter_count; letter++) {
+        for (size_t state = 0; state < automaton->state_count; state++)
+            targets[state] = automaton->next[state * automaton->letter_count + letter];
+        classes[letter] = gram_intern(work->compiler, &rows, row);
+    }
+    tables->class_count = rows.count;
+    tables->next = keep_halves(work->compiler, gram_slice(&rows.pool));
+    gram_release(rows.pool.items);
+    return classes;
+}
+
+/* The node for the code points from `first` that differ only in `trails` more bytes. Those below `lowest` would be
+ * overlong. Surrogates need no care: they are in no set, so their letter leads nowhere. */
+static uint32_t decode(Work *work, const uint32_t *classes, uint32_t first, uint32_t trails, uint32_t lowest) {
+    const GramAlphabet *alphabet = work->alphabet;
+    if (first > GRAM_MAX_CODE_POINT || first + (1U << 6 * trails) <= lowest)
+        return GRAM_DEAD_CLASS;
+    if (trails == 0)
+        return classes[alphabet->letters[gram_interval_of(alphabet, first)]];
+
+    uint32_t branch[GRAM_BRANCH_SIZE], shift = 6 * (trails - 1), alike_until = 0;
+    bool is_dead = true;
+    for (uint32_t trail = 0; trail < GRAM_BRANCH_SIZE; trail++) {
+        uint32_t code = first + (trail << shift);
+        if (code + (1U << shift) <= alike_until) {
+            branch[trail] = branch[trail - 1];
+            continue;
+        }
+        branch[trail] = decode(work, classes, code, trails - 1, lowest);
+        is_dead &= branch[trail] == GRAM_DEAD_CLASS;
+        /* All the trail bytes that stay within one interval lead to the same node. */
+        if (code >= lowest && code <= GRAM_MAX_CODE_POINT)
+            alike_until = alphabet->cuts.items[gram_interval_of(alphabet, code) + 1];
+    }
+    if (is_dead)
+        return GRAM_DEAD_CLASS;
+    return GRAM_FIRST_BRANCH + gram_intern(work->compiler, &work->branches, (GramSlice){branch, GRAM_BRANCH_SIZE});
+}
+
+static void fill_decoder(Work *work, const uint32_t *classes, GramRuleTables *tables) {
+    static const struct {
+        uint32_t first_lead, lead_count, lowest;
+    } by_trails[] = {{0x00, 128, 0}, {0xC0, 32, 0x80}, {0xE0, 16, 0x800}, {0xF0, 8, 0x10000}};
+    for (uint32_t trails = 0; trails < sizeof by_trails / sizeof by_trails[0]; trails++)
+        for (uint32_t lead = 0; lead < by_trails[trails].lead_count; lead++)
+            tables->leads[by_trails[trails].first_lead + lead] =
+                (uint16_t)decode(work, classes, lead << 6 * trails, trails, by_trails[trails].lowest);
+    tables->branch_count = work->branches.count;
+    tables->branches = keep_halves(work->compiler, gram_slice(&work->branches.pool));
+}
+
+static void fill_wide_targets(const Work *work, GramRuleTables *tables) {
+    const GramAlphabet *alphabet = work->alphabet;
+    const uint32_t *cuts = alphabet->cuts.items;
+    size_t first = gram_interval_of(alphabet, 0x80);
+    bool *is_wide = gram_scratch(work->compiler, alphabet->letter_count, sizeof *is_wide);
+    for (size_t i = first; i + 1 < alphabet->cuts.count; i++)
+        is_wide[alphabet->letters[i]] |= !gram_is_surrogate(cuts[i]) || !gram_is_surrogate(cuts[i + 1] - 1);
+
+    uint16_t *targets = gram_keep(work->compiler, tables->state_count, sizeof *targets);
+    for (size_t state = 0; state < tables->state_count; state++) {
+        const uint32_t *row = work->automaton->next + state * alphabet->letter_count;
+        targets[state] = (uint16_t)row[alphabet->letters[first]];
+        for (size_t letter = 0; letter < alphabet->letter_count; letter++)
+            if (is_wide[letter] && row[letter] != targets[state])
+                targets[state] = GRAM_RULE_NONE;
+    }
+    tables->wide_targets = targets;
+}
+
+void gram_fill_transitions(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet,
+                           GramRuleTables *tables) {
+    Work work = {.compiler = compiler, .automaton = automaton, .alphabet = alphabet};
+    tables->state_count = automaton->state_count;
+    fill_decoder(&work, fill_classes(&work, tables), tables);
+    fill_wide_targets(&work, tables);
+}

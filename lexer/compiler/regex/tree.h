@@ -1,0 +1,50 @@
+/* Patterns (section 8), read into trees. A tree is as deep as its groups, so what walks one may recurse. */
+#ifndef GRAM_REGEX_TREE_H
+#define GRAM_REGEX_TREE_H
+
+#include "regex/sets.h"
+
+#define GRAM_UNBOUNDED UINT32_MAX
+
+typedef enum { GRAM_NODE_SET, GRAM_NODE_SEQUENCE, GRAM_NODE_CHOICE, GRAM_NODE_REPEAT } GramNodeKind;
+
+/* A place in a pattern, for a message. */
+typedef struct {
+    const GramPair *entry; /* Of `[patterns]`, or NULL in the rule's own pattern. */
+    const char *at;
+} GramPatternPlace;
+
+typedef struct GramNode GramNode;
+struct GramNode {
+    GramNodeKind kind;
+    uint32_t set; /* Of a set node: what it matches. Of the others, once a lazy repeat is checked: what starts it. */
+    uint32_t min, max; /* Of a repeat. */
+    uint32_t score;    /* The lowest along any path (11.2), so 0 if it matches the empty text. It saturates. */
+    bool lazy;
+    GramPatternPlace place;
+    GramNode *last, *previous; /* Its last child, and the sibling before it: trees are walked from right to left. */
+};
+
+/* What the patterns of one language share. */
+typedef struct {
+    GramSets sets;
+    GramInterner entry_names; /* Numbered as in `[patterns]`. */
+    GramNode *free_nodes;
+    size_t free_node_count;
+} GramPatterns;
+
+typedef struct {
+    GramNode *root;
+    const char *fence; /* The `{name}` in the rule's `until` that stands for the fence, or NULL. */
+    uint32_t fence_before, fence_after;
+} GramPattern;
+
+void gram_patterns_init(GramPatterns *patterns, GramBudget *budget);
+
+/* Reads the token or regex of the budget's current rule, which may hold any bytes. Refuses by 8.3 to 8.9 and 12.9. */
+GramPattern gram_read_pattern(GramPatterns *patterns);
+
+/* The length of the name (8.9) that `text` starts with, or 0. */
+size_t gram_name_length(const char *text);
+
+#endif

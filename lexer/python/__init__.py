@@ -1,0 +1,35 @@
+"""Gram: a fast C lexer, proven against a Python reference by differential fuzzing."""
+
+__version__ = "0.1.0"
+
+# Every command runs this file, so it imports nothing, not even `typing`, until a name is asked for.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gram._native import Diagnostic, Token, Tokens
+    from gram.export import export_session_tables
+    from gram.flags import Flag
+    from gram.callbacks import Action, Match
+    from gram.language import LanguageError
+    from gram.sessions import Session
+
+__all__ = [
+    "Action",
+    "Diagnostic",
+    "Flag",
+    "LanguageError",
+    "Match",
+    "Session",
+    "Token",
+    "Tokens",
+    "export_session_tables",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in (*__all__, "sessions"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = import_module("gram.export" if name == "export_session_tables" else "gram.sessions")
+        return module if name == "sessions" else getattr(module, name)

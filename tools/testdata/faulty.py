@@ -1,0 +1,50 @@
+"""Lexers with faults, for the tests of campaigns. Each is the C lexer for JSON, with something spoiled."""
+
+import os
+import sys
+import time
+
+from gram.conformance.compare import json_form
+from gram.c_lexer import compile_language
+from gram import language_file
+
+TABLES = compile_language(language_file.load("json"))
+
+
+def right(source):
+    return list(json_form.objects(TABLES.records(source), source))
+
+
+def with_wrong_value(source, texts):
+    for item in right(source):
+        if item.get("text") in texts:
+            item["value"] += 1
+        yield item
+
+
+def commas(source):
+    return with_wrong_value(source, [","])
+
+
+def commas_and_colons(source):
+    return with_wrong_value(source, [",", ":"])
+
+
+def only_in_a_harness(source):
+    in_harness = "gram.fuzz.harness.differential" in sys.modules
+    return commas(source) if in_harness else right(source)
+
+
+def crashes(source):
+    if b"[[" in source:
+        os.abort()
+    return commas(source)
+
+
+def crashes_on_nothing(source):
+    return right(source) if source else os.abort()
+
+
+def dawdles(source):
+    time.sleep(5 * (b"]]" in source))
+    return right(source)
