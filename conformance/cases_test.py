@@ -3,8 +3,8 @@
 import pytest
 
 from gram import locations
-from gram.conformance.store.corpus import Corpus
 from gram.conformance.execute.pool import Pool
+from gram.conformance.store.corpus import Corpus
 from gram.conformance.store.runner import Runner
 from gram.language_file import SHIPPED
 

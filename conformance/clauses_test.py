@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from gram.c_lexer import compile_language
-from gram.reference import codes
 from gram import language_file
+from gram.c_lexer import compile_language
 from gram.callbacks import Action
 from gram.language import LanguageTooLargeError
-from gram.reference.lexer import Lexer
 from gram.records import TOKEN_FIELDS
+from gram.reference import codes
+from gram.reference.lexer import Lexer
 
 ROOT = Path(__file__).parent.parent
 

@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
+from gram import language_file
 from gram.conformance.trial import Setup
 from gram.fuzz.harness.job import Job
-from gram import language_file
 
 # Added to a copy of c_lexer.py, it has the C lexer number the keywords backwards and miss the last symbol.
 _MISDESCRIBE = """
@@ -50,7 +50,7 @@ def misdescribe():
     """Plants two faults in a copy of the package `gram`: `fn` and `×` then diverge, each in its own way."""
 
     def plant(root):
-        path = root / "gram/lexer/python/c_lexer.py"
+        path = root / "gram/c_lexer.py"
         path.chmod(0o644)
         path.write_text(path.read_text() + _MISDESCRIBE)
 

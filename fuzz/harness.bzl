@@ -55,7 +55,7 @@ def gram_fuzz_lexer(name, overrides = [], sanitizers = SANITIZERS, **kwargs):
 
 def gram_fuzz_reference(name, overrides = [], **kwargs):
     """The reference, compiled by mypyc and instrumented. Each file in `overrides` takes the place of its namesake."""
-    sources = overrides + [Label("//reference")]
+    sources = overrides + [Label("//reference"), Label("//lexer/python:model")]
     native.genrule(
         name = name + "_source",
         srcs = sources,
@@ -66,7 +66,7 @@ def gram_fuzz_reference(name, overrides = [], **kwargs):
     )
 
     # Sanitizers would only check mypyc, and more optimizing doubles the time to build.
-    covered = Label("//fuzz:reference_coverage.txt")
+    covered = Label("//fuzz:harness/reference_coverage.txt")
     native.cc_library(
         name = name,
         srcs = [name + ".c"],
@@ -133,5 +133,5 @@ def gram_fuzz_harness(name, **kwargs):
         "deps": [Label("//fuzz:library"), Label("//fuzz:conftest.py")],
         "env": {"GRAM_HARNESS": name},
     }
-    gram_py_test(name = name, srcs = [Label("//fuzz:seeds_test.py")], **common)
+    gram_py_test(name = name, srcs = [Label("//fuzz:harness/seeds_test.py")], **common)
     gram_py_binary(name = name + "_run", module = "gram.fuzz.campaign.run", **common)

@@ -1,8 +1,8 @@
 """Line and block comments (5.2 to 5.7)."""
 
+from gram.language import Comments
 from gram.reference.characters import END, LF, code_points
 from gram.reference.codes import COMMENT, UNCLOSED_COMMENT
-from gram.language import Comments
 from gram.reference.scanner import NO_TOKEN, Candidate, Scanner, build_trie, error
 from gram.reference.text import Text
 

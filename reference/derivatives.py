@@ -8,9 +8,9 @@ are finitely many, and each derivative is worked out once. Nothing here recurses
 from bisect import bisect_left, bisect_right
 from typing import Final
 
+from gram.language import LanguageTooLargeError
 from gram.reference.characters import END, NON_ASCII
 from gram.reference.charsets import CharSet, ranges
-from gram.language import LanguageTooLargeError
 from gram.reference.patterns import UNBOUNDED, Character, Choice, Pair, Pattern, Repeat
 
 DEFAULT_BUDGET: Final = 4_000_000

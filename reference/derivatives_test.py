@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gram.reference.derivatives import DEFAULT_BUDGET, Budget, Derivatives
 from gram.language import Language, LanguageError, LanguageTooLargeError, Rule
+from gram.reference.derivatives import DEFAULT_BUDGET, Budget, Derivatives
 from gram.reference.lexer import Lexer
 from gram.reference.pattern_parser import Entries, PatternParser
 

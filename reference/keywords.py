@@ -1,8 +1,8 @@
 """Keywords and groups (section 4)."""
 
+from gram.language import Language
 from gram.reference.characters import NON_ASCII, lower
 from gram.reference.codes import IDENT, KEYWORD
-from gram.language import Language
 from gram.reference.scanner import Candidate, Scanner, build_trie
 from gram.reference.text import Text
 from gram.reference.unicode import fold, fold_text

@@ -1,10 +1,18 @@
 """Logical lines and indentation (section 9)."""
 
+from gram.language import Indentation
 from gram.reference import codes
 from gram.reference.characters import FORM_FEED, LF, SPACE, TAB, code_points
-from gram.language import Indentation
 from gram.reference.recorder import Recorder
-from gram.reference.scanner import CLOSING_BRACKET, CONTINUATION, LINE_END, NO_TOKEN, OPENING_BRACKET, Candidate, Scanner
+from gram.reference.scanner import (
+    CLOSING_BRACKET,
+    CONTINUATION,
+    LINE_END,
+    NO_TOKEN,
+    OPENING_BRACKET,
+    Candidate,
+    Scanner,
+)
 from gram.reference.text import Text
 
 

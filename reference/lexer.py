@@ -7,18 +7,18 @@ docs/spec.md. For fuzzing it is compiled by mypyc, which is why what a run reads
 from collections.abc import Mapping
 from typing import Final
 
-from gram.reference import codes
 from gram.callbacks import Callback
+from gram.language import Language, LanguageError
+from gram.records import Output
+from gram.reference import codes
 from gram.reference.characters import CR, ILL_FORMED, LF, NON_ASCII
 from gram.reference.comment_scanner import CommentScanner
 from gram.reference.derivatives import DEFAULT_BUDGET, Budget
 from gram.reference.keywords import Keywords, KeywordScanner
-from gram.language import Language, LanguageError
 from gram.reference.layout import ContinuationScanner, Layout, LayoutOptions
 from gram.reference.name_scanner import NameScanner
 from gram.reference.number_scanner import NumberScanner
 from gram.reference.recorder import Recorder, Severities
-from gram.records import Output
 from gram.reference.refusals import check_language
 from gram.reference.rule_matcher import RuleMatcher, RuleSet
 from gram.reference.rules import MAIN, Mode, build_modes, parse_rules

@@ -3,10 +3,10 @@
 from string import ascii_letters, digits
 from typing import Final
 
+from gram.language import Identifiers
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
 from gram.reference.keywords import Keywords
-from gram.language import Identifiers
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
 from gram.reference.unicode import property_members

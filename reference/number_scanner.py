@@ -5,9 +5,22 @@ import struct
 from string import digits
 from typing import Final
 
-from gram.reference import codes
-from gram.reference.characters import LOWER_B, LOWER_E, LOWER_O, LOWER_P, LOWER_X, MINUS, PLUS, POINT, ZERO, code_points, is_digit, lower
 from gram.language import Identifiers, Numbers
+from gram.reference import codes
+from gram.reference.characters import (
+    LOWER_B,
+    LOWER_E,
+    LOWER_O,
+    LOWER_P,
+    LOWER_X,
+    MINUS,
+    PLUS,
+    POINT,
+    ZERO,
+    code_points,
+    is_digit,
+    lower,
+)
 from gram.reference.name_scanner import NameCharacters
 from gram.reference.scanner import Candidate, Scanner, Trie, build_trie, error
 from gram.reference.text import Text

@@ -4,9 +4,9 @@ from functools import lru_cache
 from string import hexdigits, punctuation
 from typing import Final
 
+from gram.language import LanguageError
 from gram.reference.characters import LF, MAX_CODE_POINT, is_surrogate
 from gram.reference.charsets import CharSet, negate, parse_ranges, span, union, well_formed
-from gram.language import LanguageError
 from gram.reference.patterns import CLASS_SCORE, LITERAL_SCORE, Character
 from gram.reference.unicode import property_members, property_names, with_all_cases
 

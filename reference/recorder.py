@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from typing import Final
 
-from gram.reference.codes import DEFAULT_SEVERITIES, DIAGNOSTIC_NAMES
 from gram.language import Diagnostics
 from gram.records import DiagnosticRecord, TokenRecord
+from gram.reference.codes import DEFAULT_SEVERITIES, DIAGNOSTIC_NAMES
 from gram.reference.source import Source
 
 STOPPING_SEVERITIES: Final[dict[str, tuple[str, ...]]] = {

@@ -5,9 +5,9 @@ from dataclasses import is_dataclass
 from string import ascii_letters, punctuation
 from typing import Final
 
+from gram.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Rule, Strings
 from gram.reference.characters import is_ascii_name
 from gram.reference.codes import DEFAULT_SEVERITIES, EOF, ERROR
-from gram.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Rule, Strings
 from gram.reference.name_scanner import NameCharacters
 from gram.reference.rules import MAIN
 from gram.reference.string_scanner import all_prefixes

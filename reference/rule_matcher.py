@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Final
 
-from gram.reference import codes
 from gram.callbacks import Action, Callback, Match
+from gram.reference import codes
 from gram.reference.derivatives import State
 from gram.reference.rules import MAIN, Mode, ParsedRule
 from gram.reference.scanner import NO_TOKEN, Candidate, error

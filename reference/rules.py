@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from gram.reference.derivatives import Budget, Derivatives, State
 from gram.language import Language, LanguageError, Rule
+from gram.reference.derivatives import Budget, Derivatives, State
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
 from gram.reference.patterns import Fence, Pattern
 

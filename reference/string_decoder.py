@@ -2,9 +2,31 @@
 
 from typing import Final
 
-from gram.reference import codes
-from gram.reference.characters import BACKSLASH, CLOSE_BRACE, END, HIGH_SURROGATES, ILL_FORMED, LF, LOW_SURROGATES, LOWER_U, LOWER_X, MAX_CODE_POINT, MINUS, NON_ASCII, NUL, OPEN_BRACE, PAST_SURROGATES, SPACE, UPPER_N, UPPER_U, is_digit, is_letter_or_digit, is_surrogate
 from gram.language import Strings
+from gram.reference import codes
+from gram.reference.characters import (
+    BACKSLASH,
+    CLOSE_BRACE,
+    END,
+    HIGH_SURROGATES,
+    ILL_FORMED,
+    LF,
+    LOW_SURROGATES,
+    LOWER_U,
+    LOWER_X,
+    MAX_CODE_POINT,
+    MINUS,
+    NON_ASCII,
+    NUL,
+    OPEN_BRACE,
+    PAST_SURROGATES,
+    SPACE,
+    UPPER_N,
+    UPPER_U,
+    is_digit,
+    is_letter_or_digit,
+    is_surrogate,
+)
 from gram.reference.scanner import Candidate, Detail
 from gram.reference.text import Text
 

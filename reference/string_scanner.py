@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from gram.language import Strings
 from gram.reference import codes
 from gram.reference.characters import BACKSLASH, END, LF, code_points
-from gram.language import Strings
 from gram.reference.scanner import Candidate, Scanner, build_trie, error
 from gram.reference.string_decoder import BodyOptions, StringDecoder
 from gram.reference.text import Text

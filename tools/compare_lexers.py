@@ -9,12 +9,12 @@ from pathlib import Path
 if __name__ == "__main__" and not __package__:
     sys.path[0] = str(Path(__file__).absolute().parents[1])  # Where `gram` is found.
 
-from gram.tools.cli.main import main
+from gram import language_file
 from gram.conformance.compare.differences import signatures
 from gram.conformance.execute.lexers import Duel
 from gram.conformance.trial import Setup
-from gram import language_file
 from gram.language import Language
+from gram.tools.cli.main import main
 
 INPUTS_PER_LANGUAGE = 200
 

@@ -14,7 +14,7 @@ import pytest
 
 from gram import locations
 from gram.tools.cli.main import main
-from gram.tools.testdata.c_build import LEXER, STRICT, build, objects, run
+from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, STRICT, build, objects, run
 
 ROOT = locations.IMPORT_ROOT
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -66,7 +66,7 @@ def test_c_example(page, example, tmp_path, monkeypatch):
     named = re.match(r"// gram export (.*)", example.code)
     language, folder, *options = shlex.split(named[1] if named else "gram lexer")
     assert main(["export", language, folder, "--no-runtime", *options]) == 0
-    includes = [f"-I{path}" for path in (folder, LEXER / "runtime", LEXER / "compiler", ROOT / "conformance/adapters")]
+    includes = [f"-I{path}" for path in (folder, PUBLIC_HEADERS, LEXER / "compiler", ROOT / "conformance/adapters")]
     if "int main(" not in example.code:
         fragment = ["-include", "gram_lexer.h", "-Wno-unused", "-Wno-unused-parameter", "-fsyntax-only", "-xc", "-"]
         run("clang", *STRICT, *includes, *fragment, source=example.code.encode())

@@ -7,8 +7,8 @@ from pathlib import Path
 if __name__ == "__main__" and not __package__:
     sys.path[0] = str(Path(__file__).absolute().parents[1])  # Where `gram` is found.
 
-from gram.tools.cli.main import main
 from gram.export import export_session_tables
+from gram.tools.cli.main import main
 
 __all__ = ["export_session_tables"]
 

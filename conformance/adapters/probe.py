@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from gram.conformance.compare import json_form
 from gram.conformance.adapters.adapter import Report
 from gram.conformance.adapters.sides import AdaptedSide, OwnSide
-from gram.errors import GramError
+from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Duel, Failure
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
 from gram.conformance.trial import FIELDS, Pair, Setup, Trial
+from gram.errors import GramError
 from gram.language import Language
 
 # An ordinary source shows no diagnostic, so these are compared unless the user says otherwise.

@@ -6,9 +6,9 @@ from pathlib import Path
 from gram.conformance.adapters import trust
 from gram.conformance.adapters.adapter import Adapter, MalformedError, Report
 from gram.conformance.adapters.view import View
-from gram.errors import GramError
 from gram.conformance.execute.lexers import OWN_LEXERS, Failure, Lexer, Outcome, open_lexer
 from gram.conformance.trial import SIDES, Pair, Setup
+from gram.errors import GramError
 
 SCHEMES = ("python:", "lib:", "cmd:")
 SHOWN_BYTES = 200

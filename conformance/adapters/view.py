@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 from typing import Any
 
-from gram.conformance.compare import json_form
 from gram.conformance.adapters.adapter import MalformedError, json_lines
+from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
 from gram.conformance.trial import Pair, Trial
 from gram.records import DiagnosticRecord

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final, Literal, Protocol, TypeAlias
 
-from gram.errors import GramError
 from gram.conformance.trial import Setup
+from gram.errors import GramError
 from gram.language import LanguageError, LanguageTooLargeError
 from gram.records import Output
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
 
-from gram.errors import GramError
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
 from gram.conformance.trial import Pair, Trial
+from gram.errors import GramError
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

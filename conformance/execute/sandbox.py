@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from gram import locations
-from gram.errors import GramError
 from gram.conformance.execute.lexers import Duel, Failure, Outcome, dead_rule_dispute, outcome_of
 from gram.conformance.trial import Pair, Setup, Trial
+from gram.errors import GramError
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_PER_BYTE = 50e-6  # A large source is slow in the reference, and no hang.

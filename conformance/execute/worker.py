@@ -6,10 +6,10 @@ import sys
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
-from gram.errors import GramError
+from gram import language_file
 from gram.conformance.execute.lexers import Duel, Failure, Lexer
 from gram.conformance.trial import Setup
-from gram import language_file
+from gram.errors import GramError
 
 SECONDS_TO_LOAD = 15.0
 SECONDS_BETWEEN_LOOKS = 0.25

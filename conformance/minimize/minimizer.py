@@ -5,15 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from gram import language_file
 from gram.conformance.compare.differences import Difference, differences
 from gram.conformance.execute.sandbox import Sandbox
-from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
-from gram.visible import decode, encode
 from gram.conformance.minimize import table as tables
 from gram.conformance.minimize.text import SHORT, TextShrinker
-from gram import language_file
+from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
 from gram.language import Language, LanguageError
 from gram.language_file import Table
+from gram.visible import decode, encode
 
 DEFAULT_SECONDS = 20.0
 MOST_REMEMBERED = 200_000

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from gram.conformance.trial import CUSTOM, Setup, Trial
+from gram import language_file
 from gram.conformance.minimize.minimizer import Minimizer
 from gram.conformance.minimize.shape import shape_of
 from gram.conformance.minimize.text import TextShrinker
-from gram import language_file
+from gram.conformance.trial import CUSTOM, Setup, Trial
 
 GRAM = Setup(language_file.load("gram"))
 

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gram.errors import GramError
 from gram.conformance.oracles import clang, cpython, python_json
 from gram.conformance.oracles.oracle import Oracle, OutOfScopeError
+from gram.errors import GramError
 from gram.visible import visible_lines
 
 ORACLES = {oracle.language: oracle for oracle in (cpython.ORACLE, clang.ORACLE, python_json.ORACLE)}

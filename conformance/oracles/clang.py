@@ -9,8 +9,8 @@ import shutil
 import subprocess
 from itertools import pairwise
 
-from gram.errors import GramError
 from gram.conformance.oracles.oracle import Fact, Lines, Oracle
+from gram.errors import GramError
 from gram.records import Output
 
 COMMAND = ("clang", "-cc1", "-std=c11", "-fno-trigraphs", "-x", "c", "-dump-raw-tokens", "-")

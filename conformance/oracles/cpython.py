@@ -9,8 +9,16 @@ import tokenize
 import warnings
 from functools import lru_cache
 
+from gram.conformance.oracles.oracle import (
+    BYTE_ORDER_MARK,
+    Fact,
+    Lines,
+    Oracle,
+    OutOfScopeError,
+    errors,
+    number_literal,
+)
 from gram.errors import GramError
-from gram.conformance.oracles.oracle import BYTE_ORDER_MARK, Fact, Lines, Oracle, OutOfScopeError, errors, number_literal
 from gram.records import Output
 
 # CPython gives these no position, or one of its own, so only their order is compared.

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
 from typing import Any, TypeAlias
 
+from gram import language_file
 from gram.conformance.execute.lexers import open_lexer
 from gram.conformance.trial import Setup
-from gram import language_file
 from gram.records import Output
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"

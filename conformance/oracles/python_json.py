@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import NoReturn
 
-from gram.conformance.oracles.oracle import Fact, Oracle, OutOfScopeError, errors, number_literal
 from gram import language_file
+from gram.conformance.oracles.oracle import Fact, Oracle, OutOfScopeError, errors, number_literal
 from gram.records import Output, TokenRecord
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gram.conformance.execute.lexers import Failure
 from gram.conformance.show.alignment import align
 from gram.conformance.show.display import paint, render
 from gram.conformance.show.excerpt import excerpt, position
-from gram.conformance.execute.lexers import Failure
 from gram.visible import visible
 
 

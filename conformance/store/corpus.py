@@ -13,14 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from gram import locations
-from gram import files
-from gram.conformance.compare import json_form
+from gram import files, language_file, locations
 from gram.conformance.adapters import view
-from gram.errors import GramError
+from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, SIDES, Setup, Trial
-from gram import language_file
+from gram.errors import GramError
 from gram.language import Language
 from gram.language_file import Table
 

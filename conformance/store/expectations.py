@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.store.corpus import Case
-from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.store.runner import Runner
 
 

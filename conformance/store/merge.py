@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 
 from gram import files
 from gram.conformance.compare.differences import signatures
-from gram.conformance.store.corpus import Case, Corpus
-from gram.errors import GramError
 from gram.conformance.execute.pool import Pool
 from gram.conformance.minimize.shape import shape_of, simplicity
+from gram.conformance.store.corpus import Case, Corpus
+from gram.errors import GramError
 
 _PRECEDENCE = ("known", "open", "unconfirmed")
 

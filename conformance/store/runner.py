@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any, Literal
 
 from gram.conformance.adapters.view import View
-from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.compare.differences import signatures
-from gram.conformance.store.corpus import Case, Corpus
-from gram.conformance.show.display import paint, render
 from gram.conformance.execute.lexers import OWN_LEXERS, CLexer, Duel, Failure, Outcome, same
 from gram.conformance.execute.pool import Pool
+from gram.conformance.show.alignment import Alignment, align
+from gram.conformance.show.display import paint, render
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, SIDES, Pair, Trial
-from gram.visible import visible
 from gram.reference.lexer import Lexer as ReferenceLexer
+from gram.visible import visible
 
 # One token at a time; batches that end in the middle of things, with and without room for a vector run; a roomy one.
 BATCHES = (0, 3, 17, DEFAULT_BATCH)

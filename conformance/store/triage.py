@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.compare.differences import TEXT, signatures
-from gram.conformance.store.corpus import Case, Corpus, trial_notes
-from gram.errors import GramError
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.pool import Pool
+from gram.conformance.show.alignment import Alignment, align
+from gram.conformance.store.corpus import Case, Corpus, trial_notes
+from gram.conformance.store.expectations import can_be_expected
 from gram.conformance.store.runner import diverges_as_recorded
 from gram.conformance.trial import SIDES
+from gram.errors import GramError
 from gram.visible import clip
-from gram.conformance.store.expectations import can_be_expected
 
 State = Literal["open", "unconfirmed", "fixed", "known", "accepted"]
 

@@ -11,10 +11,9 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
-from gram.tools.build import layout
+from gram import checkout, language_file
 from gram.conformance.trial import Setup
 from gram.fuzz.harness.job import HARNESSES, Job
-from gram import language_file
 
 _UNUSED = shutil.ignore_patterns("__pycache__", "test", "idlelib", "tkinter", "ensurepip", "*-packages", "config-*")
 _ALWAYS_THERE = re.compile(r"lib(c|m|dl|rt|util|pthread|resolv)\.so")
@@ -39,7 +38,7 @@ def add_python(home: Path, program: Path) -> None:
     """Copies the standard library, Gram's package, and the shared libraries that `program` loads."""
     library = Path(sysconfig.get_path("stdlib"))
     shutil.copytree(library, home / library.relative_to(sys.base_prefix), ignore=_UNUSED, ignore_dangling_symlinks=True)
-    layout.stage(home, layout.package_files())
+    checkout.stage(home, checkout.package_files())
     (home / "lib").mkdir(exist_ok=True)
     loaded = subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
     for name, path in re.findall(r"(\S+) => (/.*) \(", loaded):

@@ -1,6 +1,6 @@
 """The folder that OSS-Fuzz and ClusterFuzzLite call $OUT."""
 
-load(":harness.bzl", "HARNESSES", "gram_fuzz_lexer", "gram_fuzz_programs")
+load("//fuzz:harness.bzl", "HARNESSES", "gram_fuzz_lexer", "gram_fuzz_programs")
 
 def _bundle_impl(ctx):
     folder = ctx.actions.declare_directory(ctx.label.name)

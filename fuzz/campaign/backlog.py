@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gram.fuzz.campaign.engines import read_log
 from gram.fuzz.campaign.filing import Clerk, Entry
 from gram.fuzz.campaign.stint import StintFolder
-from gram.fuzz.campaign.engines import read_log
 from gram.fuzz.harness.findings import Finding
 
 SECONDS_TO_MINIMIZE = 10.0

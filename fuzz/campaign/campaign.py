@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gram.conformance.store.corpus import Corpus
+from gram.errors import GramError
 from gram.fuzz.campaign.backlog import Backlog
 from gram.fuzz.campaign.filing import Clerk
 from gram.fuzz.campaign.progress import Progress
@@ -18,8 +20,6 @@ from gram.fuzz.campaign.state import State, open_state
 from gram.fuzz.campaign.stint import Stint, StintFolder
 from gram.fuzz.campaign.summary import Summary, describe_case, summarize
 from gram.fuzz.campaign.tally import Tally
-from gram.conformance.store.corpus import Corpus
-from gram.errors import GramError
 from gram.fuzz.harness.job import Job
 
 LEAST_FREE_BYTES = 16 << 20  # An engine that cannot save a crash says so only in a log that it cannot write.

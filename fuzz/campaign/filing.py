@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from gram.conformance.compare.differences import signatures
-from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
-from gram.conformance.trial import Pair, Trial
-from gram.fuzz.harness.findings import Finding
 from gram.conformance.minimize.minimizer import Minimizer
 from gram.conformance.minimize.shape import shape_of
+from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.trial import Pair, Trial
+from gram.fuzz.harness.findings import Finding
 
 UNCONFIRMED_SIGNATURE = "failure"  # Of a crash or a hang that only the engine saw.
 MOST_UNCONFIRMED = 3  # To a signature. They cannot be minimized, so no two would ever have one shape.

@@ -12,10 +12,10 @@ import tempfile
 from pathlib import Path
 from typing import get_args
 
+from gram import language_file
 from gram.conformance.trial import Setup
 from gram.fuzz.campaign.engines import ENGINES, Launch
 from gram.fuzz.harness.job import HARNESSES, Engine, Job
-from gram import language_file
 
 HANG_SECONDS = 10.0
 

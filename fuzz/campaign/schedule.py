@@ -10,8 +10,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gram.fuzz.campaign.settings import Settings
 from gram.conformance.trial import CUSTOM, Setup
+from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.harness.job import HARNESSES, Engine, Harness
 from gram.language import Language
 

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
+from gram import language_file
+from gram.conformance.trial import Pair
 from gram.fuzz.campaign.schedule import LONGEST_STINT, Schedule, targets_of
 from gram.fuzz.campaign.settings import Settings
-from gram.conformance.trial import Pair
 from gram.fuzz.harness.job import HARNESSES
-from gram import language_file
 
 
 def play(seconds, jobs, names=language_file.SHIPPED):

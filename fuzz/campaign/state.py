@@ -14,8 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from gram import locations
-from gram import files
+from gram import files, locations
 from gram.conformance.trial import Pair, Setup
 from gram.fuzz.harness.job import Job
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from gram.errors import GramError
+from gram.fuzz.campaign.engines import ENGINES, Launch, LibFuzzer, read_log
 from gram.fuzz.campaign.processes import run_engine
 from gram.fuzz.campaign.schedule import Target
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.campaign.state import JOB_FOLDER, Pool, State
-from gram.errors import GramError
-from gram.fuzz.campaign.engines import ENGINES, Launch, LibFuzzer, read_log
 from gram.fuzz.harness.job import HARNESSES, Job
 
 SECONDS_TO_START = 120.0  # On a busy machine, before a harness that has run nothing counts as broken.

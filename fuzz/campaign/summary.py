@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
+from gram.conformance.store.corpus import Case, Corpus
 from gram.fuzz.campaign.filing import Entry
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.campaign.tally import Figures, Tally
-from gram.conformance.store.corpus import Case, Corpus
-from gram.visible import visible
 from gram.reference.codes import DIAGNOSTIC_NAMES
+from gram.visible import visible
 
 Summary: TypeAlias = dict[str, Any]
 

@@ -60,7 +60,7 @@ def program_folder(name, faulty, sanitized):
         programs.append(name + "_python/sanitized_python")
         gram_cc_binary(
             name = programs[-1],
-            srcs = [lexer, "//conformance:sanitized_python.c"],
+            srcs = [lexer, "//conformance:execute/sanitized_python.c"],
             deps = ["//lexer/python:binding", "@gram_toolchain//:python_embed"],
             linkopts = SANITIZE_LINKOPTS,
             **manual

@@ -10,10 +10,10 @@ import re
 from collections.abc import Callable
 from typing import Any, get_args
 
+from gram import language as model
 from gram.conformance.trial import CUSTOM
 from gram.fuzz.generate.choices import Choices
 from gram.fuzz.generate.recipe_patterns import ENTRY_NAMES, PatternMaker, Regex
-from gram import language as model
 from gram.language import Language, Rule
 
 _CLAUSE = b"\xff"

@@ -5,10 +5,10 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gram import language_file
 from gram.fuzz.generate import recipe
 from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
 from gram.fuzz.generate.recipe_patterns import PatternMaker
-from gram import language_file
 from gram.language import Language, LanguageError, Rule
 from gram.reference.lexer import Lexer
 

@@ -2,9 +2,9 @@
 
 from gram.fuzz.generate import edges
 from gram.fuzz.generate.grammar import Choice, Part, maybe, some, weighted
+from gram.language import Language
 from gram.reference import patterns
 from gram.reference.charsets import CharSet, contains
-from gram.language import Language
 from gram.reference.patterns import Pattern
 from gram.reference.rules import ParsedRule, parse_rules
 

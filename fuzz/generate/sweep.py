@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from gram.fuzz.generate import vocabulary
 from gram.fuzz.generate.rule_texts import RuleTexts
-from gram.reference.charsets import contains
 from gram.language import Language
+from gram.reference.charsets import contains
 
 MOST_STRINGS = 400_000  # Of one length. It decides how long they get: three bytes in the shipped languages.
 LONGEST_STRING = 8

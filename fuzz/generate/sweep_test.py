@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from gram.fuzz.generate import sweep
 from gram import language_file
+from gram.fuzz.generate import sweep
 from gram.language import Language, Rule
 
 

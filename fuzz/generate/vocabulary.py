@@ -8,8 +8,8 @@ from gram.fuzz.generate import edges, grammar
 from gram.fuzz.generate.edges import BLANKS, BLOCK_RUNS, ILL_FORMED, LINE_ENDS, ODD_CHARACTERS
 from gram.fuzz.generate.grammar import Choice, Part, maybe, some, weighted
 from gram.fuzz.generate.rule_texts import RuleTexts
-from gram.reference import name_scanner, unicode
 from gram.language import Comments, Identifiers, Language, Numbers, Strings
+from gram.reference import name_scanner, unicode
 
 _LETTERS: list[Part] = list(string.ascii_letters + "_")
 _DIGITS: list[Part] = list("0001" + string.digits)

@@ -1,6 +1,7 @@
 """Has mypyc turn the reference into one C file, which a harness compiles with coverage and links in.
 
-Usage: python -m gram.fuzz.harness.compile_reference OUTPUT.c SOURCE.py...; of two sources with one name, the first counts.
+Usage: python -m gram.fuzz.harness.compile_reference OUTPUT.c SOURCE.py...
+Of two sources with one name, the first counts.
 """
 
 import contextlib
@@ -12,8 +13,6 @@ from pathlib import Path
 
 from mypyc.build import mypycify
 
-# The data model stays interpreted: its dataclasses are read by reflection and pickled, and they hold no logic.
-INTERPRETED = {"__init__", "callbacks", "language", "language_file", "records"}
 GROUP = "gram_reference"
 
 
@@ -22,9 +21,10 @@ def translate(sources: dict[str, Path]) -> str:
     package = Path("gram/reference")
     package.mkdir(parents=True)
     Path("gram/__init__.py").touch()
+    # The Language model stays interpreted: its dataclasses are read by reflection and pickled, and hold no logic.
     for name, source in sources.items():
-        shutil.copyfile(source, package / f"{name}.py")
-    compiled = sorted(sources.keys() - INTERPRETED)
+        shutil.copyfile(source, (package if source.parent.name == package.name else package.parent) / f"{name}.py")
+    compiled = sorted(path.stem for path in package.iterdir() if path.stem != "__init__")
     paths = [str(package / f"{name}.py") for name in compiled]
     library = mypycify(["--ignore-missing-imports", *paths], group_name=GROUP, include_runtime_files=True)[0]
     return "".join(with_own_headers(Path(source), set()) for source in library.sources) + module_table(compiled)

@@ -4,11 +4,10 @@ import gc
 from collections.abc import Callable
 from pathlib import Path
 
-from gram.conformance.compare import differences as compare
-from gram.conformance.compare.differences import Difference
-from gram.errors import GramError
+from gram.conformance.compare.differences import Difference, differences
 from gram.conformance.execute.lexers import CLexer, Duel, Failure, Outcome
 from gram.conformance.trial import as_utf8
+from gram.errors import GramError
 from gram.fuzz.harness import header, statistics
 from gram.fuzz.harness.findings import Finding, Sieve
 from gram.fuzz.harness.inputs import SourceInputs
@@ -79,11 +78,11 @@ class Judge:
     def weigh(self, data: bytes, reference: Outcome, candidate: Outcome) -> Output | None:
         if type(reference) is tuple and reference == candidate:
             return reference
-        if differences := compare.differences(reference, candidate):
+        if found := differences(reference, candidate):
             if self.job.strict:
-                raise Divergence(f"divergence {differences[0].signature}")
+                raise Divergence(f"divergence {found[0].signature}")
             try:
-                self._record(data, differences, _complaint(reference, candidate))
+                self._record(data, found, _complaint(reference, candidate))
             except OSError as error:
                 raise GramError(f"a finding could not be saved in {self.job.findings}: {error.strerror}") from None
         return None if isinstance(reference, Failure) or isinstance(candidate, Failure) else reference

@@ -40,8 +40,8 @@ class SourceInputs:
         return [self._setup, *(replace(self._setup, options=options) for options in others)]
 
     def files(self, guided: bool) -> dict[str, bytes]:
-        from gram.conformance.adapters.words import words_of
         from gram.c_lexer import describe
+        from gram.conformance.adapters.words import words_of
         from gram.fuzz.generate.vocabulary import Vocabulary
 
         others = self._accepted_variants() if self._setup.pair.is_own else []

@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from gram import locations
-from gram import files
+from gram import files, locations
 from gram.conformance.trial import Setup, Trial
 from gram.fuzz.harness import header, statistics
 from gram.fuzz.harness.inputs import InputFormat, LanguageInputs, RegexInputs, SourceInputs

@@ -6,14 +6,12 @@ import subprocess
 
 import pytest
 
-from gram.tools.build import layout
+from gram import checkout, language_file
 from gram.conformance.trial import Setup, Trial
-from gram.fuzz.harness import header
 from gram.fuzz.campaign import run
-from gram.fuzz.harness.compile_reference import INTERPRETED
+from gram.fuzz.harness import header
 from gram.fuzz.harness.findings import Finding
 from gram.fuzz.harness.job import HARNESSES, STOPPED_STATUS, Job
-from gram import language_file
 from gram.language import Indentation, Language, LanguageError, Rule
 
 _LOG_FORKS = """
@@ -27,10 +25,10 @@ _os.register_at_fork(before=lambda: _log.write(b"before "), after_in_child=lambd
 def faulty(tmp_path_factory, misdescribe):
     """The environment of a harness whose lexers disagree. It has no interpreted reference to fall back on."""
     root = tmp_path_factory.mktemp("faulty")
-    layout.stage(root, layout.package_files())
+    checkout.stage(root, checkout.package_files())
     misdescribe(root)
     for module in (root / "gram/reference").glob("*.py"):
-        if module.stem not in INTERPRETED:
+        if module.stem != "__init__":
             module.unlink()
     return {"GRAM_PYTHON_PATH": str(root)}
 
@@ -162,7 +160,7 @@ def test_afl_sees_coverage_and_uses_the_mutator(make_job):
 def test_python_hears_of_both_halves_of_a_fork_by_afl(make_job, tmp_path, monkeypatch):
     """From Python 3.13 on, the second half alone is fatal."""
     root, log = tmp_path / "root", tmp_path / "forks"
-    layout.stage(root, layout.package_files())
+    checkout.stage(root, checkout.package_files())
     module = root / "gram/fuzz/harness/differential.py"
     module.chmod(0o644)
     module.write_text(module.read_text() + _LOG_FORKS.format(log=str(log)))

@@ -1,5 +1,5 @@
-/* Raw bytes as a pattern, to the parser and the automaton's compiler. RegexInputs in fuzz/harness/inputs.py has the same
- * language, for replaying. */
+/* Raw bytes as a pattern, to the parser and the automaton's compiler. RegexInputs in fuzz/harness/inputs.py has the
+ * same language, for replaying. */
 #include <stdlib.h>
 #include <string.h>
 

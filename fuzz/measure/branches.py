@@ -1,6 +1,7 @@
 """The branches of both lexers that a corpus takes, from llvm-cov and coverage.py."""
 
 import json
+import os
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -68,7 +69,7 @@ def _c_files(workshop: Workshop) -> Iterator[Branches]:
     taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(dict)
     for function in export["data"][0]["functions"]:
         for *span, if_true, if_false, file, _, _ in function["branches"]:
-            branches = taken["/".join(Path(function["filenames"][file]).parts[-3:])]
+            branches = taken[os.path.relpath(function["filenames"][file], workshop.folder.resolve())]
             for way, count in enumerate((if_true, if_false)):
                 branches[*span, way] = count > 0 or branches.get((*span, way), False)
     for name, branches in sorted(taken.items()):

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.execute.pool import Pool
+from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.store.expectations import can_be_expected
 from gram.conformance.store.runner import Runner
 from gram.conformance.trial import CUSTOM, Setup, Trial
-from gram.conformance.store.expectations import can_be_expected
 from gram.fuzz.harness.inputs import InputFormat
 from gram.fuzz.harness.job import HARNESSES, Job
 from gram.fuzz.measure import features, probes

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram.conformance.compare import json_form
-from gram.errors import GramError
 from gram.conformance.execute.lexers import Duel, Failure, Outcome
 from gram.conformance.store.runner import all_give, declare_alike
 from gram.conformance.trial import Setup, Trial
+from gram.errors import GramError
 from gram.fuzz.measure import probes
 from gram.fuzz.measure.workshop import REFERENCE, Workshop
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from gram import locations, reference
 from gram.errors import GramError
 
-RUNTIME, COMPILER, BINDING = C_FOLDERS = ("lexer/runtime", "lexer/compiler", "lexer/python")
+RUNTIME, COMPILER, BINDING = C_FOLDERS = ("lexer/runtime", "lexer/compiler", "lexer/python/binding")
 REFERENCE = "reference"
 
 _PYTHON_HEADERS = Path(sysconfig.get_path("include"))
@@ -32,7 +32,7 @@ class Workshop:
 
     def sources(self, folder: str, pattern: str) -> list[str]:
         """Like every name here, these start from the top of the copy."""
-        return sorted(f"{folder}/{path.name}" for path in (self.folder / folder).glob(pattern))
+        return sorted(str(path.relative_to(self.folder)) for path in (self.folder / folder).rglob(pattern))
 
     def units(self) -> list[str]:
         """The C files of the two parts of the C lexer, which leaves out the binding."""
@@ -46,7 +46,7 @@ class Workshop:
 
     def compile(self, units: Iterable[str], flags: Sequence[str], suffix: str = ".o") -> list[Path]:
         """Gives the objects, which lie beside their sources. Raises GramError if one does not compile."""
-        includes = [f"-I{folder}" for folder in (*C_FOLDERS, _PYTHON_HEADERS)]
+        includes = [*locations.include_flags(Path("lexer")), f"-I{_PYTHON_HEADERS}"]
 
         def compile_one(unit: str) -> Path:
             output = Path(unit).with_suffix(suffix)
@@ -87,7 +87,7 @@ def open_workshop(*programs: str) -> Iterator[Workshop]:
             f"this builds a copy of the C lexer, and needs {', '.join(missing)}; "
             "on Debian, install clang, libclang-rt-dev, llvm and python3-dev"
         )
-    originals = {name: locations.runtime_sources().parents[1] / name for name in C_FOLDERS}
+    originals = {name: locations.LEXER_SOURCES.parent / name for name in C_FOLDERS}
     originals[REFERENCE] = Path(reference.__file__).parent
     with tempfile.TemporaryDirectory(prefix="gram-") as scratch:
         for name, original in originals.items():

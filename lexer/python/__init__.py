@@ -6,9 +6,9 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gram._native import Diagnostic, Token, Tokens
+    from gram.callbacks import Action, Match
     from gram.export import export_session_tables
     from gram.flags import Flag
-    from gram.callbacks import Action, Match
     from gram.language import LanguageError
     from gram.sessions import Session
 

@@ -4,9 +4,8 @@ import dataclasses
 
 import pytest
 
-from gram import _native
+from gram import _native, language_file
 from gram.c_lexer import compile_language, describe
-from gram import language_file
 from gram.language import Language, LanguageError, LanguageTooLargeError, Rule
 
 

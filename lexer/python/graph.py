@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from gram._native import Tables
-from gram.visible import spell, visible
 from gram.language import Language, Rule
+from gram.visible import spell, visible
 
 Ranges: TypeAlias = list[tuple[int, int]]  # The first and last code point of each, rising.
 

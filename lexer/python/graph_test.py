@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from gram import graph
-from gram.tools.cli.main import main
 from gram.c_lexer import compile_language
 from gram.language import Language, Rule
+from gram.tools.cli.main import main
 
 HOSTILE = '"]);<b>&lt;\\N`$$%%*_#35;'
 

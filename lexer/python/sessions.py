@@ -7,12 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from gram import _native
+from gram import _native, language_file
 from gram._native import Diagnostic, Token, Tokens
 from gram.c_lexer import compile_language
-from gram.flags import Flag
-from gram import language_file
 from gram.callbacks import Action, Callback, Match
+from gram.flags import Flag
 from gram.language import Language, LanguageError
 from gram.records import Output
 from gram.reference.unicode import fold_text

@@ -12,8 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gram import Action, Flag, LanguageError, Session
-from gram import language_file
+from gram import Action, Flag, LanguageError, Session, language_file
 
 both_lexers = pytest.mark.parametrize("backend", ["c", "python"])
 

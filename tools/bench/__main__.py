@@ -5,7 +5,9 @@ import importlib
 import sys
 from typing import NamedTuple
 
+from gram.checkout import HARNESSES, SANITIZED_PYTHON
 from gram.errors import GramError
+from gram.tools.build.outputs import update
 
 
 class Benchmark(NamedTuple):
@@ -31,8 +33,10 @@ def run_benchmark(name: str, options: list[str]) -> int:
     module = importlib.import_module(f"gram.tools.bench.{name}")
     parser = argparse.ArgumentParser(prog=f"./gram bench {name}", description=BENCHMARKS[name].summary)
     module.add_arguments(parser)
+    arguments = parser.parse_args(options)
+    update(SANITIZED_PYTHON, HARNESSES)
     try:
-        return int(module.run(parser.parse_args(options)))
+        return int(module.run(arguments))
     except (GramError, OSError) as error:
         print(f"gram: {error}", file=sys.stderr)
         return 2

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gram import locations
-from gram.tools.bench.lexer.sources import python_files
 from gram.conformance.store.corpus import Corpus
 from gram.errors import GramError
+from gram.tools.bench.lexer.sources import python_files
 
 MEGABYTE = 10**6
 CASES = 20_000

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram import locations
-from gram.tools.build import bazel, toolchain
-from gram.fuzz.campaign.processes import descendants, run_engine
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
+from gram.fuzz.campaign.processes import descendants, run_engine
 from gram.fuzz.harness.job import Engine, Job
+from gram.tools.build import bazel, toolchain
 
 POLL_SECONDS = 0.01
 NO_LIMIT = 3600.0  # For an engine's own clocks, which run on the wall.

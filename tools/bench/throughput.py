@@ -11,14 +11,13 @@ import rich
 from rich import box
 from rich.table import Table
 
-from gram import locations
-from gram.tools.bench.contestants import CONTESTANTS, Contestant, build_programs, new_launch, race
-from gram.tools.build.shell import say
-from gram.fuzz.campaign.state import Pool
+from gram import language_file, locations
 from gram.conformance.store.corpus import Corpus
 from gram.conformance.trial import Setup
+from gram.fuzz.campaign.state import Pool
 from gram.fuzz.harness.job import Job
-from gram import language_file
+from gram.tools.bench.contestants import CONTESTANTS, Contestant, build_programs, new_launch, race
+from gram.tools.build.shell import say
 
 FIXED_INPUTS = 12_000
 LONGEST_FIXED_INPUT = 256

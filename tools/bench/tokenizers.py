@@ -11,20 +11,19 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from gram import locations
-from gram.tools.bench.contestants import CONTESTANTS, Contestant, new_launch, race
-from gram.tools.build import toolchain
-from gram.fuzz.campaign.filing import Clerk
-from gram.tools.cli import pairs
-from gram.conformance.store.corpus import Case, Corpus
-from gram.errors import GramError
+from gram import language_file, locations
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup
-from gram.visible import clip
+from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES
+from gram.fuzz.campaign.filing import Clerk
 from gram.fuzz.harness.findings import Finding
 from gram.fuzz.harness.job import Job
-from gram import language_file
+from gram.tools.bench.contestants import CONTESTANTS, Contestant, new_launch, race
+from gram.tools.build import toolchain
+from gram.tools.cli import pairs
+from gram.visible import clip
 
 EXAMPLES = locations.IMPORT_ROOT / "conformance" / "examples"
 PAIR = """

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
+from gram.locations import IMPORT_ROOT
 from gram.tools.build import debian, shell, toolchain
 from gram.tools.build.shell import cache_folder, capture, fail
-from gram.locations import IMPORT_ROOT
 
 VERSION = (IMPORT_ROOT / ".bazelversion").read_text().strip()
 QUIET = ("--ui_event_filters=-info", "--noshow_progress")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from gram import checkout
 from gram.tools.build import bazel, outputs, shell, testing, wheel
 
 INSTALLER = Path(__file__).with_name("install_debian.sh")
@@ -70,24 +71,29 @@ def test_outputs_are_rebuilt_only_when_a_source_changes(tmp_path, monkeypatch):
     source = tmp_path / "lexer" / "scan.c"
     source.write_text("first")
     builds = []
-    monkeypatch.setattr(outputs, "IMPORT_ROOT", tmp_path)
-    monkeypatch.setattr(outputs, "STATE", tmp_path / ".gram")
-    monkeypatch.setattr(outputs, "BUILD_SETTINGS", ())
+    monkeypatch.setattr(checkout, "IMPORT_ROOT", tmp_path)
+    monkeypatch.setattr(checkout, "CHECKOUT_STATE", tmp_path / ".gram")
+    monkeypatch.setattr(checkout, "BUILD_SETTINGS", ())
+    monkeypatch.setattr(outputs, "IS_CHECKOUT", True)
     monkeypatch.setattr(bazel, "build", lambda target: builds.append(target) or [source])
-    group = outputs.Outputs("the lexer", "//lexer:all", ("lexer",))
+    group = checkout.Outputs("the lexer", "//lexer:all", ("lexer",))
 
-    with (group.up_to_date() / "scan.c").open() as in_use:
+    def built():
+        outputs.update(group)
+        return group.folder / "scan.c"
+
+    with built().open() as in_use:
         (tmp_path / "lexer" / "scan_test.c").touch()
-        group.up_to_date()
+        built()
         assert len(builds) == 1
 
         source.write_text("second")
         os.utime(source, (0, 0))  # an older file is a change too
-        assert (group.up_to_date() / "scan.c").read_text() == "second"
+        assert built().read_text() == "second"
         assert in_use.read() == "first"
 
     shutil.rmtree(group.folder)
-    assert (group.up_to_date() / "scan.c").exists()
+    assert built().exists()
 
 
 PASSES, FAILS, SKIPS = "<testcase/>", "<testcase><failure/></testcase>", "<testcase><skipped/></testcase>"

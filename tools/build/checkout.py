@@ -4,8 +4,8 @@ import os
 import shlex
 import venv
 
+from gram.locations import CHECKOUT_STATE as STATE
 from gram.tools.build import toolchain
-from gram.tools.build.outputs import STATE
 from gram.tools.build.shell import cache_folder, locked
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from gram.tools.build import debian
 from gram.locations import IMPORT_ROOT
+from gram.tools.build import debian
 
 UNICODE_VERSION = "15.0.0"
 DATABASE = Path("/usr/share/unicode")

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from gram import __version__
+from gram.locations import IMPORT_ROOT, include_flags
 from gram.tools.build import bazel
 from gram.tools.build.shell import capture, fail, say
-from gram.locations import IMPORT_ROOT
 
 PUBLIC_HEADERS = (
     "lexer/runtime/include/gram_lexer.h",
@@ -28,7 +28,7 @@ Libs: -L${{prefix}}/lib -lgram
 
 def headers() -> set[Path]:
     """The public headers and all that they include."""
-    result = capture(["clang", "-MM", "-Ilexer/runtime", *PUBLIC_HEADERS], IMPORT_ROOT)
+    result = capture(["clang", "-MM", *include_flags(Path("lexer")), *PUBLIC_HEADERS], IMPORT_ROOT)
     if result.returncode != 0:
         fail(f"the public headers do not compile:\n{result.stdout}")
     return {IMPORT_ROOT / word for word in result.stdout.split() if word.endswith(".h")}

@@ -7,11 +7,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from gram.tools.build import bazel, debian, layout, toolchain
-from gram.tools.build.outputs import STATE
-from gram.tools.build.shell import capture, fail
+from gram import checkout
+from gram.locations import CHECKOUT_STATE, IMPORT_ROOT
+from gram.tools.build import bazel, debian, toolchain
+from gram.tools.build.shell import capture, checkout_files, fail
 from gram.tools.build.testing import Result
-from gram.locations import IMPORT_ROOT
 
 
 def passes(program: str | Path, *arguments: str | Path) -> bool:
@@ -34,14 +34,18 @@ def ruff_check(files: list[Path], fix: bool) -> bool:
 
 def mypy(files: list[Path], fix: bool) -> bool:
     """Checks a staged copy of the package, and reports on `files` alone, by their paths in the checkout."""
-    staged = layout.package_files() | {"checkout_gram.py": IMPORT_ROOT / "gram.py"}
+    staged = checkout.package_files() | {"checkout_gram.py": IMPORT_ROOT / "gram.py"}
     origins = {name: path.relative_to(IMPORT_ROOT) for name, path in staged.items()}
     wanted = [name for name, origin in origins.items() if origin in files]
     if not wanted:
         return True
-    settings = [f"--config-file={IMPORT_ROOT}/pyproject.toml", f"--cache-dir={STATE}/mypy", "--follow-imports=silent"]
+    settings = [
+        f"--config-file={IMPORT_ROOT}/pyproject.toml",
+        f"--cache-dir={CHECKOUT_STATE}/mypy",
+        "--follow-imports=silent",
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        layout.stage(Path(folder), staged)
+        checkout.stage(Path(folder), staged)
         result = capture([pinned("python"), "-m", "mypy", "--no-error-summary", *settings, *wanted], Path(folder))
     print(re.sub(r"(?m)^[^:\n]+", lambda name: str(origins.get(name[0], name[0])), result.stdout), end="", flush=True)
     return result.returncode == 0
@@ -93,7 +97,7 @@ def files_under(paths: list[Path]) -> list[Path]:
     for path, top in zip(paths, tops, strict=True):
         if not path.exists() or ".." in top.parts:
             fail(f"{path} is not in this checkout")
-    return [file for file in layout.checkout_files() if any(map(file.is_relative_to, tops or [Path()]))]
+    return [file for file in checkout_files() if any(map(file.is_relative_to, tops or [Path()]))]
 
 
 def run_linters(paths: list[Path], fix: bool) -> list[Result]:

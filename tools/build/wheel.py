@@ -11,11 +11,11 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-from gram import __version__
-from gram.tools.build import bazel, layout, toolchain
-from gram.tools.build.outputs import HARNESSES, NATIVE, SANITIZED_PYTHON
-from gram.tools.build.shell import cache_folder, capture
+from gram import __version__, checkout
+from gram.checkout import HARNESSES, NATIVE, SANITIZED_PYTHON
 from gram.locations import IMPORT_ROOT
+from gram.tools.build import bazel, toolchain
+from gram.tools.build.shell import cache_folder, capture, checkout_files
 
 PROJECT = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text())["project"]
 NAME = f"{PROJECT['name']}-{__version__}"
@@ -25,7 +25,7 @@ _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 TAG = f"{_PYTHON}-{_PYTHON}-{sysconfig.get_platform().replace('-', '_')}"
 
 BUILT_PLACES = {NATIVE: "gram", SANITIZED_PYTHON: "gram/_data/conformance", HARNESSES: "gram/_data/fuzz"}
-LEFT_OUT = ("gram/build/", "gram/bench/", "gram/fuzz/faults/", "/testdata/", ".bazel", ".bzl")
+LEFT_OUT = ("gram/binding/", "gram/tools/bench/", "gram/fuzz/faults/", "/testdata/", ".bazel", ".bzl")
 
 
 def metadata() -> str:
@@ -53,9 +53,9 @@ def texts() -> dict[str, str]:
 
 
 def source_files() -> dict[str, Path]:
-    files = layout.package_files()
-    for folder in ("corpus", "lexer/runtime", "lexer/compiler", "lexer/python"):
-        files |= layout.files_at(folder, f"gram/_data/{folder}")
+    files = checkout.package_files()
+    for folder in ("corpus", "lexer/runtime", "lexer/compiler", "lexer/python/binding"):
+        files |= checkout.files_at(folder, f"gram/_data/{folder}")
     return {name: path for name, path in files.items() if not any(part in name for part in LEFT_OUT)}
 
 
@@ -106,6 +106,6 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(f"{sdist_directory}/{NAME}.tar.gz", "w:gz") as archive:
         Path(scratch, "PKG-INFO").write_text(metadata(), encoding="utf-8")
         archive.add(scratch, NAME)
-        for file in layout.checkout_files():
+        for file in checkout_files():
             archive.add(IMPORT_ROOT / file, f"{NAME}/{file}")
     return f"{NAME}.tar.gz"

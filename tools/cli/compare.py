@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Final, Literal
 
-from gram.tools.cli import options, pairs
-from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.compare.differences import differences
-from gram.conformance.show.display import counted, paint, render
-from gram.errors import GramError
 from gram.conformance.execute.lexers import Failure, agree
 from gram.conformance.execute.pool import Pool
+from gram.conformance.show.alignment import Alignment, align
+from gram.conformance.show.display import counted, paint, render
 from gram.conformance.trial import Pair
-from gram.visible import visible
+from gram.errors import GramError
 from gram.language import Language
+from gram.tools.cli import options, pairs
+from gram.visible import visible
 
 EXAMPLE = """\
 gram compare python src/ setup.py

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from gram import locations
-from gram.tools.cli import options, pairs
-from gram.conformance.store.corpus import DIVERGENCES, Case, Corpus
-from gram.conformance.show.display import counted, paint, render
-from gram.errors import GramError
 from gram.conformance.execute.lexers import OWN_LEXERS
 from gram.conformance.execute.pool import Pool
+from gram.conformance.show.display import counted, paint, render
+from gram.conformance.store.corpus import DIVERGENCES, Case, Corpus
+from gram.conformance.store.expectations import find_change
 from gram.conformance.store.runner import Runner
 from gram.conformance.trial import CUSTOM, SIDES, folder_of
-from gram.visible import visible
-from gram.conformance.store.expectations import find_change
+from gram.errors import GramError
 from gram.language_file import SHIPPED
+from gram.tools.cli import options, pairs
+from gram.visible import visible
 
 EXAMPLE = """\
 gram conform

@@ -7,14 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from gram import locations
-from gram.tools.cli.main import main
-from gram.conformance.execute import pool
+from gram import language_file, locations
 from gram.conformance.compare.differences import signatures
-from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.execute import pool
 from gram.conformance.execute.sandbox import Sandbox
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
-from gram import language_file
+from gram.tools.cli.main import main
 
 FAULTY_PATH = f"{locations.IMPORT_ROOT}/tools/testdata/faulty_lexer{os.pathsep}{locations.IMPORT_ROOT}"
 

@@ -4,16 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from gram.fuzz.campaign.state import default_state
-from gram.tools.cli import options
-from gram.tools.cli.main import add_command
+from gram import language_file
 from gram.conformance.store.corpus import Corpus
-from gram.errors import GramError
-from gram.visible import visible
 from gram.conformance.store.merge import merge
+from gram.errors import GramError
+from gram.fuzz.campaign.state import default_state
 from gram.fuzz.measure import distill, features
 from gram.fuzz.measure.workshop import open_workshop
-from gram import language_file
+from gram.tools.cli import options
+from gram.tools.cli.main import add_command
+from gram.visible import visible
 
 _MERGE = "gram corpus merge shard-1/corpus shard-2/corpus"
 _DISTILL = "gram corpus distill"

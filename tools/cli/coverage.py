@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from gram import locations
-from gram.tools.cli import options
 from gram.conformance.store.corpus import Corpus
-from gram.errors import GramError
 from gram.conformance.trial import CUSTOM, folder_of
-from gram.visible import visible
+from gram.errors import GramError
 from gram.fuzz.measure import branches
 from gram.fuzz.measure.workshop import open_workshop
+from gram.tools.cli import options
+from gram.visible import visible
 
 EXAMPLE = "gram coverage\ngram coverage python --html coverage"
 

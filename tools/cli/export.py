@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from gram import export
-from gram.tools.cli import options
-from gram.visible import visible
 from gram.export.sources import Options
 from gram.language import LanguageError
+from gram.tools.cli import options
+from gram.visible import visible
 
 EXAMPLE = """\
 gram export json build/json && cc -std=c11 -O2 -c build/json/*.c

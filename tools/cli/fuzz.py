@@ -7,21 +7,21 @@ import secrets
 import sys
 from pathlib import Path
 
+from gram import files
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
+from gram.conformance.show.display import counted
+from gram.conformance.trial import LONGEST_TIMEOUT, Pair, folder_of
+from gram.errors import GramError
 from gram.fuzz.campaign.campaign import run_campaign
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.campaign.state import default_state
 from gram.fuzz.campaign.summary import EXIT_STATUS, closing_lines
-from gram.tools.cli import options, pairs
-from gram.tools.cli.options import positive_integer, positive_number
-from gram import files
-from gram.conformance.show.display import counted
-from gram.errors import GramError
-from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
-from gram.conformance.trial import LONGEST_TIMEOUT, Pair, folder_of
-from gram.visible import visible, visible_lines
 from gram.fuzz.harness.job import HARNESSES
 from gram.language import Language
 from gram.language_file import SHIPPED
+from gram.tools.cli import options, pairs
+from gram.tools.cli.options import positive_integer, positive_number
+from gram.visible import visible, visible_lines
 
 EXAMPLE = "gram fuzz\ngram fuzz python c --time 3600 --out results"
 

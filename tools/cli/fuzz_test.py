@@ -13,9 +13,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from gram.conformance.store.corpus import Corpus
 from gram.fuzz.campaign.processes import descendants
 from gram.tools.cli.main import main
-from gram.conformance.store.corpus import Corpus
 
 GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
 PATIENCE = 120
@@ -25,7 +25,7 @@ PATIENCE = 120
 def project(tmp_path, monkeypatch):
     folder = tmp_path / "mon projet é"
     folder.mkdir()
-    shutil.copy(Path(__file__).parent / "testdata" / "faulty.py", folder)
+    shutil.copy(Path(__file__).parents[1] / "testdata" / "faulty.py", folder)
     monkeypatch.chdir(folder)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 

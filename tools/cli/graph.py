@@ -3,10 +3,9 @@
 import argparse
 import sys
 
-from gram import graph
-from gram.tools.cli import options
+from gram import graph, language_file
 from gram.errors import GramError
-from gram import language_file
+from gram.tools.cli import options
 
 EXAMPLE = """\
 gram graph demo.toml

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gram import _native
-from gram.tools.cli.source import Source
-from gram.visible import clip, width
 from gram.flags import Flag
 from gram.records import DiagnosticRecord, TokenRecord
+from gram.tools.cli.source import Source
+from gram.visible import clip, width
 
 SHOWN_DIAGNOSTICS = 20
 FLOOD = 100  # With more errors than this, a source is hardly of the language, and its tokens tell nothing.

@@ -12,9 +12,10 @@ import sys
 from collections.abc import Sequence
 
 from gram import __version__
+from gram.checkout import HARNESSES, SANITIZED_PYTHON
 from gram.errors import GramError
-from gram.visible import visible_lines
 from gram.language import LanguageError
+from gram.visible import visible_lines
 
 COMMANDS = {
     "fuzz": "fuzz two lexers against each other, and file each divergence in the corpus",
@@ -28,6 +29,11 @@ COMMANDS = {
     "cflags": "print the flags that build your own lexer as a library for lib:PATH.so",
     "export": "write a language's static C tables and the run-time sources",
     "graph": "draw a language's rule automaton",
+}
+
+# What a checkout builds before a command runs. The code that runs these programs never starts Bazel.
+PROGRAMS = {"fuzz": [SANITIZED_PYTHON, HARNESSES]} | {
+    name: [SANITIZED_PYTHON] for name in ("compare", "minimize", "triage", "conform", "corpus")
 }
 
 BROKEN = 2
@@ -77,6 +83,10 @@ def _run(argv: Sequence[str]) -> int:
         else:
             commands.add_parser(name, help=summary)
     arguments = parser.parse_args(argv)
+    if needs := PROGRAMS.get(argv[0]):
+        from gram.tools.build.outputs import update
+
+        update(*needs)
     status: int = module.run(arguments)
     return status
 

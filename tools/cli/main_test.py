@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gram import __version__, locations
+from gram import __version__
 from gram.tools.cli import conform
 from gram.tools.cli.main import COMMANDS, main
 
@@ -77,7 +77,6 @@ def test_a_closed_pipe_is_quiet():
 
 
 def test_ctrl_c_stops_a_long_comparison_quietly(tmp_path, faulty_environment):
-    locations.sanitized_python()  # Or building it would be reported.
     (tmp_path / "a").write_text("bug")
     (tmp_path / "b").write_text("x " * 5_000_000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

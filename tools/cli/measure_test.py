@@ -7,16 +7,16 @@ import shutil
 
 import pytest
 
-from gram.fuzz.campaign.state import open_state
-from gram.tools.cli.main import main
-from gram.conformance.store.corpus import Case, Corpus
+from gram import language_file
 from gram.conformance.execute.lexers import Duel
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
+from gram.fuzz.campaign.state import open_state
 from gram.fuzz.harness import header
 from gram.fuzz.measure import distill, features, probes
 from gram.fuzz.measure.features import Measure
 from gram.fuzz.measure.workshop import Workshop, open_workshop
-from gram import language_file
+from gram.tools.cli.main import main
 
 JSON = Setup(language_file.load("json"))
 

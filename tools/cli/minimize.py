@@ -4,11 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from gram.tools.cli import options, pairs
-from gram.errors import GramError
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
-from gram.visible import visible
 from gram.conformance.minimize.minimizer import DEFAULT_SECONDS, Minimizer
+from gram.errors import GramError
+from gram.tools.cli import options, pairs
+from gram.visible import visible
 
 EXAMPLE = "gram minimize python big.py > small.py"
 

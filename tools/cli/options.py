@@ -13,10 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gram import locations
-from gram.visible import visible
-from gram import language_file
+from gram import language_file, locations
 from gram.language import Language, LanguageError
+from gram.visible import visible
 
 if TYPE_CHECKING:
     from gram._native import Tables

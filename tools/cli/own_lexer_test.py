@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from gram import locations
-from gram.fuzz.campaign.processes import descendants
+from gram import language_file, locations
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Pair, Setup, Trial
-from gram import language_file
+from gram.fuzz.campaign.processes import descendants
 from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 COMMAND = f"cmd:{sys.executable} -S own_lexers.py"

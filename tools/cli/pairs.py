@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gram.tools.cli.options import files_under, warn
 from gram.errors import GramError
-from gram.visible import visible
 from gram.language import Language
+from gram.tools.cli.options import files_under, warn
+from gram.visible import visible
 
 if TYPE_CHECKING:
     from gram.conformance.trial import Pair

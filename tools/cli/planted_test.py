@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from gram import locations
+from gram.conformance.minimize.shape import simplicity
 from gram.conformance.store.corpus import Corpus
 from gram.fuzz.faults.catalogue import environment, load_faults
-from gram.conformance.minimize.shape import simplicity
 from gram.language_file import dumps
 
 PROGRAMS = locations.IMPORT_ROOT / "fuzz/faults/faulty"

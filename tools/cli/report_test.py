@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.execute.lexers import Failure
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
-from gram.language import Language
 from gram.fuzz.campaign.report import write_reports
 from gram.fuzz.campaign.report.charts import charts_of, compact, duration
+from gram.language import Language
 
 HOSTILE = "</script><img src=x>````\n# [a](b) | @x \x1b[2J\u202e"
 CLEAN = {

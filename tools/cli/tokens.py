@@ -7,13 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from gram import _native
+from gram import _native, language_file
+from gram.language import Language
+from gram.records import DiagnosticRecord, Output, TokenRecord
 from gram.tools.cli import listing, options
 from gram.tools.cli.source import Source, forget_pages, open_source
 from gram.visible import visible
-from gram import language_file
-from gram.language import Language
-from gram.records import DiagnosticRecord, Output, TokenRecord
 
 EXAMPLE = """\
 gram tokens python setup.py

@@ -7,13 +7,12 @@ import sys
 
 import pytest
 
-from gram import _native
+from gram import _native, language_file
+from gram.c_lexer import compile_language
+from gram.conformance.compare import json_form
 from gram.tools.cli import source as source_module
 from gram.tools.cli.main import main
 from gram.tools.compare_lexers import generated_inputs
-from gram.conformance.compare import json_form
-from gram.c_lexer import compile_language
-from gram import language_file
 
 both_lexers = pytest.mark.parametrize("lexer", ["c", "reference"])
 

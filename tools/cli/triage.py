@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from gram.conformance.execute.lexers import same
+from gram.conformance.show.alignment import align
+from gram.conformance.show.display import counted, paint, render, table
 from gram.conformance.store import triage
+from gram.conformance.store.corpus import Case, Corpus, read_outcome
+from gram.conformance.trial import SIDES
+from gram.errors import GramError
+from gram.language_file import SHIPPED
 from gram.tools.cli import options, pairs
 from gram.tools.cli.main import add_command
-from gram.conformance.show.alignment import align
-from gram.conformance.store.corpus import Case, Corpus, read_outcome
-from gram.conformance.show.display import counted, paint, render, table
-from gram.errors import GramError
-from gram.conformance.execute.lexers import same
-from gram.conformance.trial import SIDES
 from gram.visible import clip, visible
-from gram.language_file import SHIPPED
 
 EXAMPLE = """\
 gram triage

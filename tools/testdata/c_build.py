@@ -8,7 +8,8 @@ from pathlib import Path
 from gram import locations
 
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-pedantic", "-Werror"]
-LEXER = locations.runtime_sources().parent
+LEXER = locations.LEXER_SOURCES
+PUBLIC_HEADERS = LEXER / "runtime" / "include"
 
 _SCRATCH = tempfile.TemporaryDirectory()
 
@@ -25,13 +26,12 @@ def objects(part: str) -> list[Path]:
     """The objects of lexer/runtime or lexer/compiler, built once."""
     folder = Path(_SCRATCH.name, part)
     folder.mkdir()
-    sources = [path for path in (LEXER / part).glob("*.c") if not path.stem.endswith("_test")]
-    run("clang", "-std=c11", "-I", LEXER / "runtime", "-c", *sources, cwd=folder)
+    run("clang", "-std=c11", *locations.include_flags(), "-c", *locations.c_files(part, "*.c"), cwd=folder)
     return sorted(folder.glob("*.o"))
 
 
 def build(folder: Path, main: str, *arguments: object) -> Path:
     """Links a program with the run time. `arguments` add its exports, each made without one."""
     (folder / "main.c").write_text(main + "\n", encoding="utf-8")
-    run("clang", *STRICT, "-I", LEXER / "runtime", "main.c", *arguments, *objects("runtime"), "-o", "main", cwd=folder)
+    run("clang", *STRICT, "-I", PUBLIC_HEADERS, "main.c", *arguments, *objects("runtime"), "-o", "main", cwd=folder)
     return folder / "main"

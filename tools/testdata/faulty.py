@@ -4,9 +4,9 @@ import os
 import sys
 import time
 
-from gram.conformance.compare import json_form
-from gram.c_lexer import compile_language
 from gram import language_file
+from gram.c_lexer import compile_language
+from gram.conformance.compare import json_form
 
 TABLES = compile_language(language_file.load("json"))
 

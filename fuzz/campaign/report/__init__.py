@@ -6,13 +6,12 @@ from typing import Any
 
 import jinja2
 
-from gram import __version__
-from gram import files
-from gram.conformance.store.corpus import Corpus
+from gram import __version__, files
 from gram.conformance.show.display import counted, render
-from gram.visible import visible, visible_lines
+from gram.conformance.store.corpus import Corpus
 from gram.fuzz.campaign.report.charts import charts_of, compact, duration
 from gram.fuzz.campaign.report.sections import sections_of, verdict_of
+from gram.visible import visible, visible_lines
 
 MOST_MARKDOWN_CHARACTERS = 60_000  # Of differences. GitHub drops a job's summary that is too long.
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gram.conformance.store import triage
 from gram.conformance.show.alignment import Alignment
-from gram.conformance.store.corpus import Corpus
 from gram.conformance.show.display import counted
+from gram.conformance.store import triage
+from gram.conformance.store.corpus import Corpus
 from gram.errors import GramError
 from gram.visible import clip
 

@@ -6,15 +6,14 @@ import subprocess
 
 import pytest
 
-from gram import locations
+from gram import language_file, locations
 from gram.conformance.compare import json_form
-from gram.conformance.store.corpus import Corpus
 from gram.conformance.execute.lexers import Failure
+from gram.conformance.store.corpus import Corpus
 from gram.export import export, export_session_tables
 from gram.export.sources import Options
-from gram import language_file
 from gram.sessions import Session
-from gram.tools.testdata.c_build import LEXER, STRICT, build, run
+from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, STRICT, build, run
 
 HOSTILE = ['"', "\\", "*/", "/*", "??/", "???=", "%s", "é", "→", "\u202e", '\\";', "'"]
 
@@ -44,7 +43,14 @@ def build_json_lexer(folder, languages):
     for name in {rule.callback for language in languages for rule in language.rule if rule.callback}:
         lines.append(f"GramAction {name}(GramMatch *m, void *c) {{ (void)m, (void)c; return GRAM_ACCEPT; }}")
     main = JSON_MAIN.replace("LANGUAGES", ", ".join(f"&l{number}_language" for number in range(len(languages))))
-    return build(folder, "\n".join([*lines, main]), "-I", LEXER / "python", LEXER / "python/json_writer.c")
+    return build(
+        folder,
+        "\n".join([*lines, main]),
+        "-I",
+        LEXER / "python/binding",
+        LEXER / "python/binding/json_writer.c",
+        *locations.include_flags(),
+    )
 
 
 def build_with(folder, session, main):
@@ -175,7 +181,7 @@ def test_hostile_text_stays_data(tmp_path):
         }
     """
     assert run(build_with(tmp_path, session, main)) == name + "".join(f" -{text} {text}" for text in HOSTILE)
-    run("gcc", *STRICT, "-I", LEXER / "runtime", "-Ilexer", "-fsyntax-only", "main.c", cwd=tmp_path)
+    run("gcc", *STRICT, "-I", PUBLIC_HEADERS, "-Ilexer", "-fsyntax-only", "main.c", cwd=tmp_path)
     assert all(path.read_bytes().isascii() for path in tmp_path.glob("lexer/*"))
 
 

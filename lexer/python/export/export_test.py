@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from gram import LanguageError, Session, export_session_tables, locations
-from gram.tools.cli.main import main
 from gram.errors import GramError
 from gram.export import MANIFEST
+from gram.tools.cli.main import main
 from gram.tools.testdata.c_build import LEXER, run
 
 ROOT = locations.IMPORT_ROOT
@@ -66,10 +66,10 @@ def test_compare_lexers_needs_no_arguments(tmp_path):
 
 
 def test_the_emitter_lists_every_field_of_the_tables():
-    headers = "".join(path.read_text("utf-8") for path in (LEXER / "runtime").glob("*.h"))
+    headers = "".join(path.read_text("utf-8") for path in locations.c_files("runtime", "*.h"))
     headers = re.sub(r"/\*.*?\*/|\[.*?\]", "", headers, flags=re.DOTALL)
     bodies = {name: body for body, name in re.findall(r"typedef struct \w* ?\{([^{}]*)\} (\w+);", headers)}
-    emitter = (LEXER / "compiler/emit_tables.c").read_text("utf-8")
+    emitter = (LEXER / "compiler/emit/language.c").read_text("utf-8")
     functions = dict(re.findall(r"^\w[^\n]*const (Gram\w+) \*[^\n]*\{\n(.*?)^\}", emitter, re.MULTILINE | re.DOTALL))
     waiting = ["GramLanguage"]
     for struct in waiting:

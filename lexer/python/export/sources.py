@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from gram import _native, locations
 from gram.c_lexer import compile_language
 from gram.export.names import Namespace, c_string
-from gram.reference.codes import BUILT_IN_KINDS
 from gram.language import Comments, Indentation, Language, LanguageError
+from gram.reference.codes import BUILT_IN_KINDS
 
 ABI_VERSION = "{}.{}".format(*divmod(_native.ABI_VERSION, 256))
 
@@ -43,8 +43,8 @@ def sources(language: Language, options: Options) -> dict[str, bytes]:
 
 
 def _runtime_files() -> dict[str, bytes]:
-    paths = sorted(locations.runtime_sources().glob("*.[ch]"))
-    return {path.name: path.read_bytes() for path in paths if not path.stem.endswith("_test")}
+    """An export has them all in one folder, so each has a name of its own and is included by that alone."""
+    return {path.name: path.read_bytes() for path in locations.c_files("runtime")}
 
 
 class _Generator:

@@ -12,9 +12,9 @@ import jinja2
 from rich import box
 from rich.table import Table
 
-from gram.tools.bench.contestants import CONTESTANTS
 from gram.errors import GramError
 from gram.fuzz.faults.catalogue import Fault
+from gram.tools.bench.contestants import CONTESTANTS
 
 SHORTEST = 0.05  # The clock cannot tell shorter times apart, so they count as this.
 

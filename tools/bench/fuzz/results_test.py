@@ -2,9 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gram.tools.bench.fuzz.results import SHORTEST, Results, Run, read_runs
 from gram.errors import GramError
 from gram.fuzz.faults.catalogue import load_faults
+from gram.tools.bench.fuzz.results import SHORTEST, Results, Run, read_runs
 
 RUNS = [
     Run("kind", "libfuzzer", 1, 60, 1.0),

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import rich
 
+from gram.errors import GramError
 from gram.tools.bench.lexer import peers, results
 from gram.tools.bench.lexer.contest import Gram, load_entry
 from gram.tools.bench.lexer.grammars import grammar_of
 from gram.tools.bench.lexer.workloads import Workload, Workloads
 from gram.tools.build import toolchain
 from gram.tools.build.shell import say
-from gram.errors import GramError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

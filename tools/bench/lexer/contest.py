@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram import locations
-from gram.tools.build.shell import run
 from gram.c_lexer import describe
 from gram.errors import GramError
 from gram.language import Language
+from gram.tools.build.shell import run
 
 HERE = Path(__file__).parent
 COMPILER = os.environ.get("CC", "cc")
@@ -38,12 +38,11 @@ def load_entry(name: str, library: Path, function: str = "lex") -> Entry:
 class Gram:
     def __init__(self, folder: Path) -> None:
         """Compiles with -O2 and no word about the processor, so that the path is chosen at run time."""
-        folders = [locations.runtime_sources(), locations.runtime_sources().with_name("compiler")]
-        sources = [path for it in folders for path in it.glob("*.c") if not path.stem.endswith("_test")]
+        sources = [*locations.c_files("runtime", "*.c"), *locations.c_files("compiler", "*.c")]
         self.path = folder / "gram.so"
         # These make a library's calls as direct as a program's.
         as_program = ["-shared", "-fPIC", "-fno-semantic-interposition", "-Wl,-Bsymbolic"]
-        flags = ["-O2", *as_program, *(f"-I{it}" for it in folders)]
+        flags = ["-O2", *as_program, *locations.include_flags()]
         run([COMPILER, *flags, "-o", self.path, HERE / "contest.c", *sources], f"{COMPILER} could not build Gram")
         self.library = ctypes.CDLL(str(self.path))
         self.library.gram_language_from_description.restype = ctypes.c_void_p

@@ -49,7 +49,7 @@ def build_re2c(source: str, folder: Path) -> None:
     for style, compiler in product(("-b", "-g"), ("gcc", "clang")):
         generated, library = folder / f"peer{style}.c", folder / f"{style} {compiler}.so"
         run(["re2c", style, "-o", generated, folder / "peer.re"], "re2c failed")
-        flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-I{HERE}", f"-I{locations.runtime_sources()}"]
+        flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-I{HERE}", *locations.include_flags()]
         run([compiler, *flags, "-o", library, generated], f"{compiler} could not build the re2c peer")
 
 

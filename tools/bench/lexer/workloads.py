@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from gram.tools.bench.lexer import sources
-from gram.tools.bench.lexer.contest import Gram
 from gram import language_file
 from gram.language import Language
+from gram.tools.bench.lexer import sources
+from gram.tools.bench.lexer.contest import Gram
 
 SMALL = 200
 

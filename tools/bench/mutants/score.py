@@ -11,11 +11,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from gram import locations
-from gram.tools.bench.mutants.mutations import Mutant, mutants_of
-from gram.tools.bench.mutants.trials import Court
 from gram.conformance.store.corpus import Corpus
 from gram.errors import GramError
 from gram.fuzz.measure.workshop import COMPILER, REFERENCE, RUNTIME, Workshop, open_workshop
+from gram.tools.bench.mutants.mutations import Mutant, mutants_of
+from gram.tools.bench.mutants.trials import Court
 
 COMPILER_SHARE = 0.1
 

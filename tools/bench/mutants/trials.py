@@ -8,18 +8,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from gram import locations
+from gram import language_file, locations
+from gram.c_lexer import describe
+from gram.conformance.execute.lexers import CLexer, Failure
+from gram.conformance.store.corpus import Corpus
+from gram.conformance.store.runner import ways
+from gram.errors import GramError
+from gram.fuzz.measure.workshop import Workshop
+from gram.language import LanguageError
 from gram.tools.bench.mutants import judge
 from gram.tools.bench.mutants.judge import Group
 from gram.tools.bench.mutants.mutations import Mutant
-from gram.c_lexer import describe
-from gram.conformance.store.corpus import Corpus
-from gram.errors import GramError
-from gram.conformance.execute.lexers import CLexer, Failure
-from gram.conformance.store.runner import ways
-from gram.fuzz.measure.workshop import Workshop
-from gram import language_file
-from gram.language import LanguageError
 
 Verdict = Literal["killed", "survived", "same code", "void"]  # A void one does not compile, or is not compiled.
 
