@@ -11,7 +11,7 @@ if __name__ == "__main__" and not __package__:
 
 from gram import language_file
 from gram.conformance.compare.differences import signatures
-from gram.conformance.execute.lexers import Duel
+from gram.conformance.execute.lexers import LoadedPair
 from gram.conformance.trial import Setup
 from gram.language import Language
 from gram.tools.cli.main import main
@@ -38,9 +38,9 @@ def generated_inputs(language: Language, count: int) -> Iterator[bytes]:
 def compare_on_generated_inputs() -> int:
     diverging = 0
     for name in language_file.SHIPPED:
-        duel = Duel(Setup(language_file.load(name)))
-        for source in generated_inputs(duel.setup.language, INPUTS_PER_LANGUAGE):
-            if found := signatures(duel.run(0, source), duel.run(1, source)):
+        loaded = LoadedPair(Setup(language_file.load(name)))
+        for source in generated_inputs(loaded.setup.language, INPUTS_PER_LANGUAGE):
+            if found := signatures(loaded.run(0, source), loaded.run(1, source)):
                 print(f"{name}: {found[0]} on {source!r}")
                 diverging += 1
     total = INPUTS_PER_LANGUAGE * len(language_file.SHIPPED)

@@ -7,7 +7,7 @@ from functools import partial
 from gram.conformance.adapters.adapter import Report
 from gram.conformance.adapters.sides import AdaptedSide, OwnSide
 from gram.conformance.compare import json_form
-from gram.conformance.execute.lexers import Duel, Failure
+from gram.conformance.execute.lexers import Failure, LoadedPair
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
 from gram.conformance.trial import FIELDS, Pair, Setup, Trial
 from gram.errors import GramError
@@ -81,10 +81,10 @@ def _watch(sandbox: Sandbox, side: int, trials: list[Trial]) -> _Habits:
     return habits
 
 
-def _look(side: int, duel: Duel, source: bytes) -> _Habits | Failure:
+def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
     """Runs in the sandbox."""
-    outcome = duel.run(side, source)  # This reports malformed tokens.
-    lexer = duel.lexer(side)
+    outcome = loaded.run(side, source)  # This reports malformed tokens.
+    lexer = loaded.lexer(side)
     if isinstance(outcome, Failure) and outcome.kind != "rejected":
         return outcome
     if isinstance(lexer, OwnSide):
@@ -99,7 +99,7 @@ def _look(side: int, duel: Duel, source: bytes) -> _Habits | Failure:
         return _Habits(trouble=report.complaint or "")
     keys = {_ALIASES.get(key, str(key)) for token in tokens for key, value in token.items() if value is not None}
     last = tokens[-1]
-    kind = dict(duel.setup.pair.map_kinds).get(str(last.get("kind")), last.get("kind"))
+    kind = dict(loaded.setup.pair.map_kinds).get(str(last.get("kind")), last.get("kind"))
     return _Habits(keys, kind == "EOF", last["length"] == 0 and last["start"] >= len(source))
 
 

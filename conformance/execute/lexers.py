@@ -64,7 +64,7 @@ def open_lexer(impl: str, setup: Setup) -> "CLexer | ReferenceLexer":
     raise GramError(f"unknown lexer {impl!r}")
 
 
-class Duel:
+class LoadedPair:
     """The two lexers of a setup. Side 0 is the reference, and side 1 the candidate."""
 
     def __init__(self, setup: Setup) -> None:
@@ -120,22 +120,22 @@ def same(one: Outcome, other: Outcome) -> bool:
     return one == other or (is_rejection(one) and is_rejection(other))
 
 
-def outcome_of(side: int, duel: Duel, source: bytes) -> Outcome:
-    """`Duel.run`, in the form that `Sandbox.call` takes."""
-    return duel.run(side, source)
+def outcome_of(side: int, loaded: LoadedPair, source: bytes) -> Outcome:
+    """`LoadedPair.run`, in the form that `Sandbox.call` takes."""
+    return loaded.run(side, source)
 
 
-def dead_rule_dispute(duel: Duel, _source: bytes) -> tuple[Failure, Failure] | None:
-    """`Duel.dead_rule_dispute`, likewise."""
-    return duel.dead_rule_dispute()
+def dead_rule_dispute(loaded: LoadedPair, _source: bytes) -> tuple[Failure, Failure] | None:
+    """`LoadedPair.dead_rule_dispute`, likewise."""
+    return loaded.dead_rule_dispute()
 
 
-def agree(duel: Duel, source: bytes) -> bool:
+def agree(loaded: LoadedPair, source: bytes) -> bool:
     """Whether both sides give tokens, and the same ones: a claim for `Sandbox.holds`."""
-    outcome = duel.run(0, source)
+    outcome = loaded.run(0, source)
     if is_rejection(outcome):
-        return is_rejection(duel.run(1, source))
-    return not isinstance(outcome, Failure) and outcome == duel.run(1, source) and not duel.dead_rule_dispute()
+        return is_rejection(loaded.run(1, source))
+    return not isinstance(outcome, Failure) and outcome == loaded.run(1, source) and not loaded.dead_rule_dispute()
 
 
 def raised(error: BaseException) -> Failure:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from gram import locations
-from gram.conformance.execute.lexers import Duel, Failure, Outcome, dead_rule_dispute, outcome_of
+from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome, dead_rule_dispute, outcome_of
 from gram.conformance.trial import Pair, Setup, Trial
 from gram.errors import GramError
 
@@ -60,11 +60,11 @@ class Sandbox:
     def run_side(self, trial: Trial, side: int) -> Outcome:
         return self.call(trial, partial(outcome_of, side))
 
-    def holds(self, trial: Trial, claim: Callable[[Duel, bytes], bool]) -> bool:
+    def holds(self, trial: Trial, claim: Callable[[LoadedPair, bytes], bool]) -> bool:
         """Tests a claim in the worker, so that no output has to cross. It does not hold if the worker dies of it."""
         return self.call(trial, claim) is True
 
-    def call(self, trial: Trial, function: Callable[[Duel, bytes], _Answer]) -> _Answer | Failure:
+    def call(self, trial: Trial, function: Callable[[LoadedPair, bytes], _Answer]) -> _Answer | Failure:
         """Runs a function in the worker. Gives a Failure if the worker dies of it."""
         self._log.truncate(self._log.seek(0))  # The worker writes at this offset too.
         setup = None if trial.setup == self._setup else trial.setup

@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from gram import language_file
-from gram.conformance.execute.lexers import Duel, Failure, Lexer
+from gram.conformance.execute.lexers import Failure, Lexer, LoadedPair
 from gram.conformance.trial import Setup
 from gram.errors import GramError
 
@@ -15,7 +15,7 @@ SECONDS_TO_LOAD = 15.0
 SECONDS_BETWEEN_LOOKS = 0.25
 
 
-class PatientDuel(Duel):
+class PatientPair(LoadedPair):
     """Loading a user's lexer is no part of the time that an input takes."""
 
     def _open(self, side: int) -> Lexer | Failure:
@@ -30,7 +30,7 @@ class PatientDuel(Duel):
 
 def supervise(connection: Connection) -> None:
     # Loads the reference and its Unicode data once, so that a child is quick to replace.
-    Duel(Setup(language_file.load("gram"))).run(0, "é".encode())
+    LoadedPair(Setup(language_file.load("gram"))).run(0, "é".encode())
     _end_with_parent()
     while True:
         child = os.fork()
@@ -57,16 +57,16 @@ def _end_with_parent() -> None:
 
 
 def serve(connection: Connection) -> NoReturn:
-    duel = None
+    loaded = None
     try:
         while True:
             setup, function, source, timeout = connection.recv()
-            duel = PatientDuel(setup) if setup else duel
-            assert duel is not None
+            loaded = PatientPair(setup) if setup else loaded
+            assert loaded is not None
             signal.setitimer(signal.ITIMER_REAL, timeout)  # With no handler, it ends even a loop in C.
             answer: tuple[str, object]
             try:
-                answer = ("outcome", function(duel, source))
+                answer = ("outcome", function(loaded, source))
             except GramError as error:
                 answer = ("error", str(error))
             signal.setitimer(signal.ITIMER_REAL, 0)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from gram.conformance.adapters.view import View
 from gram.conformance.compare.differences import signatures
-from gram.conformance.execute.lexers import OWN_LEXERS, CLexer, Duel, Failure, Outcome, same
+from gram.conformance.execute.lexers import OWN_LEXERS, CLexer, Failure, LoadedPair, Outcome, same
 from gram.conformance.execute.pool import Pool
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import paint, render
@@ -134,23 +134,23 @@ def ways() -> list[tuple[int, str]]:
     return [(batch, path) for path in _native.paths() for batch in BATCHES]
 
 
-def declare_alike(duel: Duel, _source: bytes = b"") -> bool:
+def declare_alike(loaded: LoadedPair, _source: bytes = b"") -> bool:
     """Whether both sides find the same dead rules (12.12) and, if they are Gram's, keywords (4.1) and groups (4.5)."""
-    reference, candidate = duel.lexer(0), duel.lexer(1)
+    reference, candidate = loaded.lexer(0), loaded.lexer(1)
     if isinstance(reference, ReferenceLexer) and isinstance(candidate, CLexer):
         tables = candidate.tables
         if (reference.keywords, reference.groups) != (tables.keywords, tables.groups):
             return False
-    return not duel.dead_rule_dispute()
+    return not loaded.dead_rule_dispute()
 
 
-def all_give(expected: Outcome, sides: tuple[int, ...], duel: Duel, source: bytes) -> bool:
+def all_give(expected: Outcome, sides: tuple[int, ...], loaded: LoadedPair, source: bytes) -> bool:
     """Runs in the sandbox, where the C lexer's tables are compiled once for all its ways."""
-    if any(not same(duel.run(side, source), expected) for side in sides):
+    if any(not same(loaded.run(side, source), expected) for side in sides):
         return False
-    if len(sides) == 2 and not declare_alike(duel):
+    if len(sides) == 2 and not declare_alike(loaded):
         return False
-    tables = [lexer.tables for lexer in map(duel.lexer, sides) if isinstance(lexer, CLexer)]
+    tables = [lexer.tables for lexer in map(loaded.lexer, sides) if isinstance(lexer, CLexer)]
     try:
         return all(it.records(source, batch, path) == expected for it in tables for batch, path in ways())
     except RuntimeError:

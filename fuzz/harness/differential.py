@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gram.conformance.compare.differences import Difference, differences
-from gram.conformance.execute.lexers import CLexer, Duel, Failure, Outcome
+from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome
 from gram.conformance.trial import as_utf8
 from gram.errors import GramError
 from gram.fuzz.harness import header, statistics
@@ -35,23 +35,25 @@ def start(folder: str) -> Callable[[bytes], Output | None]:
 class SourceRunner:
     def __init__(self, inputs: SourceInputs, judge: "Judge") -> None:
         self.judge = judge
-        duels = [Duel(variant) for variant in inputs.variants]
-        for duel in duels:
+        loaded_pairs = [LoadedPair(variant) for variant in inputs.variants]
+        for loaded in loaded_pairs:
             for side in (0, 1):
-                duel.lexer(side)
-            if duel.setup.pair.is_own:
-                duel.run(0, _WARM_UP)
-        choices = [(duel, [it for it in map(duel.lexer, (0, 1)) if isinstance(it, CLexer)]) for duel in duels]
+                loaded.lexer(side)
+            if loaded.setup.pair.is_own:
+                loaded.run(0, _WARM_UP)
+        choices = [
+            (loaded, [it for it in map(loaded.lexer, (0, 1)) if isinstance(it, CLexer)]) for loaded in loaded_pairs
+        ]
         self.choices = [choices[header.variant_of(byte, len(choices))] for byte in range(256)]
 
     def run(self, data: bytes) -> Output | None:
         if len(data) < header.SIZE:
             data = (data + header.PLAIN)[: header.SIZE]
-        duel, c_lexers = self.choices[data[0]]
+        loaded, c_lexers = self.choices[data[0]]
         for lexer in c_lexers:
             lexer.batch, lexer.path = header.WAYS[data[1]]
-        source = as_utf8(data[header.SIZE :]) if duel.setup.pair.utf8_only else data[header.SIZE :]
-        return self.judge.weigh(data, duel.run(0, source), duel.run(1, source))
+        source = as_utf8(data[header.SIZE :]) if loaded.setup.pair.utf8_only else data[header.SIZE :]
+        return self.judge.weigh(data, loaded.run(0, source), loaded.run(1, source))
 
 
 class LanguageRunner:
@@ -60,10 +62,10 @@ class LanguageRunner:
 
     def run(self, data: bytes) -> Output | None:
         trial = self.judge.job.inputs.trial(data)
-        duel = Duel(trial.setup)
-        if dispute := duel.dead_rule_dispute():
+        loaded = LoadedPair(trial.setup)
+        if dispute := loaded.dead_rule_dispute():
             self.judge.weigh(data, *dispute)
-        return self.judge.weigh(data, duel.run(0, trial.source), duel.run(1, trial.source))
+        return self.judge.weigh(data, loaded.run(0, trial.source), loaded.run(1, trial.source))
 
 
 class Judge:

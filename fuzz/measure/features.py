@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram.conformance.compare import json_form
-from gram.conformance.execute.lexers import Duel, Failure, Outcome
+from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome
 from gram.conformance.store.runner import all_give, declare_alike
 from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
@@ -76,25 +76,25 @@ class _Meter:
         from gram import _native
 
         self._library = ctypes.CDLL(_native.__file__)
-        self._duel: Duel | None = None
+        self._duel: LoadedPair | None = None
         self._of_setup: tuple[set[int], int] = set(), 0
 
     def run(self, trial: Trial) -> Measure | None:
         signal.alarm(_SECONDS_TO_HANG)
-        duel = self._open(trial.setup)
-        if any(isinstance(it, Failure) and it.kind == "too-large" for it in map(duel.lexer, (1, 0))):
+        loaded = self._open(trial.setup)
+        if any(isinstance(it, Failure) and it.kind == "too-large" for it in map(loaded.lexer, (1, 0))):
             return Measure(frozenset(), 0, 0)  # The lexers are not compared on it (12.13).
-        outcome = duel.run(0, trial.source)
-        agreed = all_give(outcome, (1,), duel, trial.source) and declare_alike(duel)
+        outcome = loaded.run(0, trial.source)
+        agreed = all_give(outcome, (1,), loaded, trial.source) and declare_alike(loaded)
         features, work = self._take()
         features |= self._of_setup[0] | _output_features(trial.setup.folder, outcome)
         size = len(trial.source) + len(json_form.dumps(outcome, trial.source))
         return Measure(frozenset(features), size, work + self._of_setup[1]) if agreed else None
 
-    def _open(self, setup: Setup) -> Duel:
+    def _open(self, setup: Setup) -> LoadedPair:
         if self._duel is None or self._duel.setup != setup:
             self._take()
-            self._duel = Duel(setup)
+            self._duel = LoadedPair(setup)
             if not (isinstance(it := self._duel.lexer(1), Failure) and it.kind == "too-large"):
                 self._duel.lexer(0)
             features, work = self._take()

@@ -13,15 +13,15 @@ def replay(folder: Path, html: str) -> None:
     coverage.set_option("report:exclude_lines", [])
     coverage.set_option("report:partial_branches", [])
     with coverage.collect():
-        from gram.conformance.execute.lexers import Duel
+        from gram.conformance.execute.lexers import LoadedPair
         from gram.conformance.store.runner import all_give
         from gram.conformance.trial import Setup
 
-        failed, duel = [], None
+        failed, loaded = [], None
         for label, table, source, expected in pickle.loads((folder / "cases").read_bytes()):
             setup = Setup.from_table(table)
-            duel = duel if duel and duel.setup == setup else Duel(setup)
-            if not all_give(expected, (0, 1), duel, source):
+            loaded = loaded if loaded and loaded.setup == setup else LoadedPair(setup)
+            if not all_give(expected, (0, 1), loaded, source):
                 failed.append(label)
     coverage.json_report(outfile=str(folder / "reference.json"))
     if html:

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from gram import language_file
-from gram.conformance.execute.lexers import Duel
+from gram.conformance.execute.lexers import LoadedPair
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
 from gram.fuzz.campaign.state import open_state
@@ -37,7 +37,7 @@ def corpus(tmp_path):
 
 def add(corpus, name, source, origin="written", like=None):
     with corpus.editing():
-        corpus.add_accepted(Case(name, Trial(JSON, source), origin=origin), Duel(JSON).run(0, like or source))
+        corpus.add_accepted(Case(name, Trial(JSON, source), origin=origin), LoadedPair(JSON).run(0, like or source))
 
 
 def offer(*sources):

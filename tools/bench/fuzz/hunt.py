@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gram import language_file
 from gram.conformance.compare.differences import differences
-from gram.conformance.execute.lexers import Duel
+from gram.conformance.execute.lexers import LoadedPair
 from gram.conformance.trial import CUSTOM, Setup, Trial
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
@@ -103,8 +103,8 @@ def _fails_again(job: Job, path: Path) -> bool:
 def _require_planted(finds: list[Trial], fault: Fault) -> None:
     """This process has the real lexers, which must agree on what was found."""
     for trial in finds:
-        duel = Duel(trial.setup)
-        if differences(duel.run(0, trial.source), duel.run(1, trial.source)):
+        loaded = LoadedPair(trial.setup)
+        if differences(loaded.run(0, trial.source), loaded.run(1, trial.source)):
             raise GramError(
                 f"looking for {fault.name} met a real divergence: {trial.setup.to_table()} {trial.source!r}"
             )
