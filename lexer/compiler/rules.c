@@ -15,7 +15,7 @@ typedef struct {
     GramRuleTables *tables;
     GramBudget budget;
     GramPatterns patterns;
-    GramGraph graph;
+    GramNfa nfa;
     GramInterner kinds, modes; /* By name. */
     GramWords mode_names;      /* In `texts`. */
     GramRule *rules;
@@ -145,8 +145,8 @@ static void name_modes(Work *work) {
     for (uint32_t i = 0; i < work->budget.rule_count; i++)
         for (GramTexts mode = modes_of(&work->budget.rules[i]); *mode != NULL; mode++)
             add_mode(work, *mode);
-    work->graph.mode_count = work->modes.count;
-    work->graph.entries = gram_scratch(work->compiler, work->modes.count, sizeof(GramWords));
+    work->nfa.mode_count = work->modes.count;
+    work->nfa.starts = gram_scratch(work->compiler, work->modes.count, sizeof(GramWords));
 }
 
 /* Each rule on its own. */
@@ -164,7 +164,7 @@ static uint16_t pushed_mode(Work *work, const GramRuleSpec *spec) {
     if (spec->push == NULL)
         return GRAM_RULE_NONE;
     uint32_t mode = number_of(work, &work->modes, spec->push);
-    if (mode == work->graph.mode_count)
+    if (mode == work->nfa.mode_count)
         gram_refuse(work->compiler, "rule %s: it pushes the mode %s, which no rule belongs to",
                     gram_quote(work->compiler, spec->name), gram_quote(work->compiler, spec->push));
     return (uint16_t)mode;
@@ -186,30 +186,30 @@ static void add_rule(Work *work, uint32_t index) {
     if (spec->until != NULL)
         set_closer(work, rule, spec->until, &pattern);
 
-    work->graph.priorities[index] = spec->has_priority ? (uint32_t)spec->priority : pattern.root->score;
-    uint32_t entry = gram_add_to_graph(&work->graph, pattern.root);
+    work->nfa.priorities[index] = spec->has_priority ? (uint32_t)spec->priority : pattern.root->score;
+    uint32_t entry = gram_add_to_nfa(&work->nfa, pattern.root);
     for (GramTexts mode = modes_of(spec); *mode != NULL; mode++)
-        gram_push(work->compiler, &work->graph.entries[number_of(work, &work->modes, *mode)], entry);
+        gram_push(work->compiler, &work->nfa.starts[number_of(work, &work->modes, *mode)], entry);
 }
 
 /* All the rules together. */
 
 static void build_automaton(Work *work) {
     GramRuleTables *tables = work->tables;
-    GramAlphabet alphabet = gram_find_alphabet(&work->graph, &work->patterns.sets);
-    GramAutomaton automaton = gram_determinize(&work->graph, &alphabet);
-    gram_minimize(work->compiler, &automaton);
-    tables->watched_count = gram_watch_states(work->compiler, &automaton);
+    GramAlphabet alphabet = gram_find_alphabet(&work->nfa, &work->patterns.sets);
+    GramDfa dfa = gram_determinize(&work->nfa, &alphabet);
+    gram_minimize(work->compiler, &dfa);
+    tables->watched_count = gram_watch_states(work->compiler, &dfa);
     if (tables->watched_count > GRAM_MAX_WATCHED_STATES)
         gram_blame(&work->budget, GRAM_MAX_WATCHED_STATES, "states from which a scan can go any distance and fail");
-    gram_fill_transitions(work->compiler, &automaton, &alphabet, tables);
-    gram_fill_states(work->compiler, &automaton, &alphabet, tables);
+    gram_fill_transitions(work->compiler, &dfa, &alphabet, tables);
+    gram_fill_states(work->compiler, &dfa, &alphabet, tables);
 
-    GramMode *modes = gram_keep(work->compiler, automaton.mode_count, sizeof *modes);
-    for (uint32_t mode = 0; mode < automaton.mode_count; mode++)
-        modes[mode] = (GramMode){.name = work->mode_names.items[mode], .start = automaton.starts[mode]};
+    GramMode *modes = gram_keep(work->compiler, dfa.mode_count, sizeof *modes);
+    for (uint32_t mode = 0; mode < dfa.mode_count; mode++)
+        modes[mode] = (GramMode){.name = work->mode_names.items[mode], .start = dfa.starts[mode]};
     tables->modes = modes;
-    tables->mode_count = automaton.mode_count;
+    tables->mode_count = dfa.mode_count;
 }
 
 /* The best rule of `main` whose pattern matches all of `text`, or NULL. */
@@ -253,7 +253,7 @@ void gram_compile_rules(GramCompiler *compiler) {
     if (count == 0)
         return;
     work.rules = gram_keep(compiler, count, sizeof *work.rules);
-    work.graph = (GramGraph){.budget = &work.budget, .priorities = gram_scratch_words(compiler, count)};
+    work.nfa = (GramNfa){.budget = &work.budget, .priorities = gram_scratch_words(compiler, count)};
     gram_patterns_init(&work.patterns, &work.budget);
     add_text(&work, "", 0);
     name_kinds(&work);

@@ -1,4 +1,4 @@
-/* Finds the letters: two code points are one letter when every set in the graph holds both or neither. */
+/* Finds the letters: two code points are one letter when every set in the NFA holds both or neither. */
 #include "dfa/dfa.h"
 
 #include "gram_utf8.h"
@@ -7,60 +7,61 @@ typedef struct {
     GramBudget *budget;
     const GramSets *sets;
     GramAlphabet alphabet;
-    GramWords used;      /* The first vertex that has each set. */
-    GramWords intervals; /* Those of the set in hand. */
+    GramWords used;      /* For each set, the first NFA state that takes it. */
+    GramWords intervals; /* Those of the current set. */
 } Work;
 
-static void find_used_sets(Work *work, const GramGraph *graph) {
+static void find_used_sets(Work *work, const GramNfa *nfa) {
     bool *seen = gram_scratch(work->budget->compiler, work->sets->bounds.count, sizeof *seen);
-    for (uint32_t i = 0; i < graph->count; i++) {
-        const GramVertex *vertex = &graph->vertices[i];
-        if (vertex->kind == GRAM_VERTEX_SET && !seen[vertex->set]) {
-            seen[vertex->set] = true;
+    for (uint32_t i = 0; i < nfa->count; i++) {
+        const GramNfaState *state = &nfa->states[i];
+        if (state->kind == GRAM_NFA_SET && !seen[state->set]) {
+            seen[state->set] = true;
             gram_push(work->budget->compiler, &work->used, i);
         }
     }
 }
 
-static void add_cuts(GramCompiler *compiler, GramInterner *cuts, GramSlice bounds) {
+static void add_bounds(GramCompiler *compiler, GramInterner *distinct, GramSlice bounds) {
     for (size_t i = 0; i < bounds.count; i++)
-        gram_intern(compiler, cuts, (GramSlice){&bounds.items[i], 1});
+        gram_intern(compiler, distinct, (GramSlice){&bounds.items[i], 1});
 }
 
-static void find_cuts(Work *work, const GramGraph *graph) {
+static void find_bounds(Work *work, const GramNfa *nfa) {
     static const uint32_t ends[] = {0, GRAM_MAX_CODE_POINT + 1};
-    GramInterner cuts = {0};
-    add_cuts(work->budget->compiler, &cuts, (GramSlice){ends, 2});
+    GramInterner bounds = {0};
+    add_bounds(work->budget->compiler, &bounds, (GramSlice){ends, 2});
     for (size_t i = 0; i < work->used.count; i++)
-        add_cuts(work->budget->compiler, &cuts,
-                 gram_interned(&work->sets->bounds, graph->vertices[work->used.items[i]].set));
-    work->alphabet.cuts = cuts.pool;
-    gram_sort_words(cuts.pool.items, cuts.pool.count);
+        add_bounds(work->budget->compiler, &bounds,
+                   gram_interned(&work->sets->bounds, nfa->states[work->used.items[i]].set));
+    work->alphabet.bounds = bounds.pool;
+    gram_sort_words(bounds.pool.items, bounds.pool.count);
 }
 
-static GramSlice intervals_of(Work *work, const GramVertex *vertex) {
-    GramSlice bounds = gram_interned(&work->sets->bounds, vertex->set);
-    const uint32_t *cuts = work->alphabet.cuts.items;
-    uint32_t first = (uint32_t)gram_interval_of(&work->alphabet, bounds.items[0]), interval = first;
+static GramSlice intervals_of(Work *work, const GramNfaState *state) {
+    GramSlice set = gram_interned(&work->sets->bounds, state->set);
+    const uint32_t *bounds = work->alphabet.bounds.items;
+    uint32_t first = (uint32_t)gram_interval_of(&work->alphabet, set.items[0]), interval = first;
     work->intervals.count = 0;
-    for (size_t i = 1; i < bounds.count; i++)
-        for (; cuts[interval] < bounds.items[i]; interval++)
+    for (size_t i = 1; i < set.count; i++)
+        for (; bounds[interval] < set.items[i]; interval++)
             if (i % 2 == 1)
                 gram_push(work->budget->compiler, &work->intervals, interval);
-    work->budget->rule = vertex->rule;
+    work->budget->rule = state->rule;
     gram_spend(work->budget, GRAM_STEPS_PER_WORD * (size_t)(interval - first));
     return gram_slice(&work->intervals);
 }
 
-/* All intervals start as one letter. Each set gives new names to the parts of the letters that it holds. */
-static void find_letters(Work *work, const GramGraph *graph) {
+/* Partition refinement. All intervals start as one letter, and each set splits off the part of a letter that it holds:
+ * after [a-z] and then [x-~], the letters are a-w, x-z, {-~ and the rest. */
+static void find_letters(Work *work, const GramNfa *nfa) {
     GramCompiler *compiler = work->budget->compiler;
-    size_t interval_count = work->alphabet.cuts.count - 1;
+    size_t interval_count = work->alphabet.bounds.count - 1;
     uint32_t *letters = gram_scratch_words(compiler, interval_count);
     GramWords renamed = {0};
     gram_push(compiler, &renamed, 0);
     for (size_t i = 0; i < work->used.count; i++) {
-        GramSlice intervals = intervals_of(work, &graph->vertices[work->used.items[i]]);
+        GramSlice intervals = intervals_of(work, &nfa->states[work->used.items[i]]);
         size_t first_new = renamed.count;
         for (size_t j = 0; j < intervals.count; j++) {
             uint32_t *letter = &letters[intervals.items[j]];
@@ -80,30 +81,30 @@ static void find_letters(Work *work, const GramGraph *graph) {
     work->alphabet.letter_count = dense.count;
 }
 
-static void spell_sets(Work *work, const GramGraph *graph) {
+static void find_letters_of_sets(Work *work, const GramNfa *nfa) {
     GramCompiler *compiler = work->budget->compiler;
     GramAlphabet *alphabet = &work->alphabet;
     alphabet->of_set = gram_scratch(compiler, work->sets->bounds.count, sizeof *alphabet->of_set);
     uint32_t *last_set = gram_scratch_words(compiler, alphabet->letter_count);
     for (size_t i = 0; i < work->used.count; i++) {
-        const GramVertex *vertex = &graph->vertices[work->used.items[i]];
-        GramSlice intervals = intervals_of(work, vertex);
+        const GramNfaState *state = &nfa->states[work->used.items[i]];
+        GramSlice intervals = intervals_of(work, state);
         for (size_t j = 0; j < intervals.count; j++) {
             uint32_t letter = alphabet->letters[intervals.items[j]];
-            if (last_set[letter] != vertex->set)
-                gram_push(compiler, &alphabet->of_set[vertex->set], letter);
-            last_set[letter] = vertex->set;
+            if (last_set[letter] != state->set)
+                gram_push(compiler, &alphabet->of_set[state->set], letter);
+            last_set[letter] = state->set;
         }
     }
 }
 
-GramAlphabet gram_find_alphabet(const GramGraph *graph, const GramSets *sets) {
-    Work work = {.budget = graph->budget, .sets = sets};
-    find_used_sets(&work, graph);
-    find_cuts(&work, graph);
-    find_letters(&work, graph);
+GramAlphabet gram_find_alphabet(const GramNfa *nfa, const GramSets *sets) {
+    Work work = {.budget = nfa->budget, .sets = sets};
+    find_used_sets(&work, nfa);
+    find_bounds(&work, nfa);
+    find_letters(&work, nfa);
     if (work.alphabet.letter_count > GRAM_MAX_LETTERS)
         gram_blame(work.budget, GRAM_MAX_LETTERS, "classes of code points");
-    spell_sets(&work, graph);
+    find_letters_of_sets(&work, nfa);
     return work.alphabet;
 }

@@ -1,47 +1,47 @@
-/* Renumbers an automaton's states: to merge those that no text tells apart, and to put the watched ones first. */
+/* Renumbers a DFA's states: to merge those that no text tells apart, and to put the watched ones first. */
 #include "dfa/dfa.h"
 
 /* The transitions that lead to each state but the dead one. A transition is known by its index in `next`. */
 typedef struct {
     uint32_t *transitions;
     uint32_t *starts; /* By state, and one more: where its part of `transitions` starts. */
-} Arrivals;
+} InEdges;
 
-static Arrivals find_arrivals(GramCompiler *compiler, const GramAutomaton *automaton) {
-    uint32_t count = automaton->state_count * automaton->letter_count;
-    uint32_t *starts = gram_scratch_words(compiler, automaton->state_count + 1);
+static InEdges find_in_edges(GramCompiler *compiler, const GramDfa *dfa) {
+    uint32_t count = dfa->state_count * dfa->letter_count;
+    uint32_t *starts = gram_scratch_words(compiler, dfa->state_count + 1);
     for (uint32_t i = 0; i < count; i++)
-        if (automaton->next[i] != GRAM_DEAD_STATE)
-            starts[automaton->next[i]]++;
-    for (uint32_t state = 1; state <= automaton->state_count; state++)
+        if (dfa->next[i] != GRAM_DEAD_STATE)
+            starts[dfa->next[i]]++;
+    for (uint32_t state = 1; state <= dfa->state_count; state++)
         starts[state] += starts[state - 1];
-    uint32_t *transitions = gram_scratch_words(compiler, starts[automaton->state_count]);
+    uint32_t *transitions = gram_scratch_words(compiler, starts[dfa->state_count]);
     for (uint32_t i = 0; i < count; i++)
-        if (automaton->next[i] != GRAM_DEAD_STATE)
-            transitions[--starts[automaton->next[i]]] = i;
-    return (Arrivals){transitions, starts};
+        if (dfa->next[i] != GRAM_DEAD_STATE)
+            transitions[--starts[dfa->next[i]]] = i;
+    return (InEdges){transitions, starts};
 }
 
-/* Gives each state its number in `numbers`, all below `count`. States that get one number must be alike. */
-static void renumber(GramCompiler *compiler, GramAutomaton *automaton, const uint32_t *numbers, uint32_t count) {
-    size_t width = automaton->letter_count;
+/* Gives each state its number in `numbers`, all below `count`. States that get one number must be equivalent. */
+static void renumber(GramCompiler *compiler, GramDfa *dfa, const uint32_t *numbers, uint32_t count) {
+    size_t width = dfa->letter_count;
     uint32_t *next = gram_scratch_words(compiler, count * width);
     uint32_t *rules = gram_scratch_words(compiler, count);
-    for (uint32_t state = 0; state < automaton->state_count; state++) {
-        rules[numbers[state]] = automaton->rules[state];
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        rules[numbers[state]] = dfa->rules[state];
         for (size_t letter = 0; letter < width; letter++)
-            next[numbers[state] * width + letter] = numbers[automaton->next[state * width + letter]];
+            next[numbers[state] * width + letter] = numbers[dfa->next[state * width + letter]];
     }
-    for (uint32_t mode = 0; mode < automaton->mode_count; mode++)
-        automaton->starts[mode] = numbers[automaton->starts[mode]];
-    gram_release(automaton->next);
-    automaton->next = next;
-    automaton->rules = rules;
-    automaton->state_count = count;
+    for (uint32_t mode = 0; mode < dfa->mode_count; mode++)
+        dfa->starts[mode] = numbers[dfa->starts[mode]];
+    gram_release(dfa->next);
+    dfa->next = next;
+    dfa->rules = rules;
+    dfa->state_count = count;
 }
 
-/* Hopcroft's algorithm. States start in one block, and a block is split whenever some of its states do a thing that
- * the others do not: accept a certain rule, or go by a certain letter into a certain block. */
+/* Hopcroft's algorithm. States start in one block. A block is split whenever only some of its states accept a certain
+ * rule, or go by a certain letter into a certain block. The blocks that are left are the states of the minimal DFA. */
 
 typedef struct {
     uint32_t start, end; /* In `states`. */
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t block_count;
     GramWords touched; /* The blocks that have a marked state. */
 
-    GramWords *groups; /* By rule or letter: the states that do that thing. */
+    GramWords *groups; /* By rule or letter: the states that accept it, or that it takes into the current block. */
     GramWords keys;    /* The groups that are not empty. */
 } Partition;
 
@@ -104,11 +104,11 @@ static void split_by_groups(Partition *partition) {
     }
 }
 
-static Partition partition_by_rule(GramCompiler *compiler, const GramAutomaton *automaton) {
-    uint32_t count = automaton->state_count, key_count = automaton->letter_count;
+static Partition partition_by_rule(GramCompiler *compiler, const GramDfa *dfa) {
+    uint32_t count = dfa->state_count, key_count = dfa->letter_count;
     for (uint32_t state = 0; state < count; state++)
-        if (automaton->rules[state] != GRAM_RULE_NONE && automaton->rules[state] >= key_count)
-            key_count = automaton->rules[state] + 1;
+        if (dfa->rules[state] != GRAM_RULE_NONE && dfa->rules[state] >= key_count)
+            key_count = dfa->rules[state] + 1;
     Partition partition = {.compiler = compiler,
                            .states = gram_scratch_words(compiler, count),
                            .places = gram_scratch_words(compiler, count),
@@ -120,74 +120,74 @@ static Partition partition_by_rule(GramCompiler *compiler, const GramAutomaton *
     partition.blocks[0].end = count;
     for (uint32_t state = 0; state < count; state++) {
         partition.states[state] = partition.places[state] = state;
-        if (automaton->rules[state] != GRAM_RULE_NONE)
-            add_to_group(&partition, automaton->rules[state], state);
+        if (dfa->rules[state] != GRAM_RULE_NONE)
+            add_to_group(&partition, dfa->rules[state], state);
     }
     split_by_groups(&partition);
     return partition;
 }
 
-void gram_minimize(GramCompiler *compiler, GramAutomaton *automaton) {
-    Partition partition = partition_by_rule(compiler, automaton);
-    Arrivals arrivals = find_arrivals(compiler, automaton);
-    uint32_t width = automaton->letter_count;
+void gram_minimize(GramCompiler *compiler, GramDfa *dfa) {
+    Partition partition = partition_by_rule(compiler, dfa);
+    InEdges in_edges = find_in_edges(compiler, dfa);
+    uint32_t width = dfa->letter_count;
     for (uint32_t block = 0; block < partition.block_count; block++) {
         for (uint32_t place = partition.blocks[block].start; place < partition.blocks[block].end; place++) {
             uint32_t target = partition.states[place];
-            for (uint32_t i = arrivals.starts[target]; i < arrivals.starts[target + 1]; i++)
-                add_to_group(&partition, arrivals.transitions[i] % width, arrivals.transitions[i] / width);
+            for (uint32_t i = in_edges.starts[target]; i < in_edges.starts[target + 1]; i++)
+                add_to_group(&partition, in_edges.transitions[i] % width, in_edges.transitions[i] / width);
         }
         split_by_groups(&partition);
     }
-    gram_release(arrivals.transitions);
+    gram_release(in_edges.transitions);
 
     /* Numbering the blocks by their first states keeps the dead state at 0. */
     GramInterner blocks = {0};
     uint32_t *numbers = partition.block_of;
-    for (uint32_t state = 0; state < automaton->state_count; state++)
+    for (uint32_t state = 0; state < dfa->state_count; state++)
         numbers[state] = gram_intern(compiler, &blocks, (GramSlice){&numbers[state], 1});
-    renumber(compiler, automaton, numbers, blocks.count);
+    renumber(compiler, dfa, numbers, blocks.count);
 }
 
-/* For each state, how many of its transitions start an endless way on which nothing accepts. Counts all that lead to
- * a state that does not accept, then takes back those into states that turn out to have none left. */
-static uint32_t *count_endless_ways(GramCompiler *compiler, const GramAutomaton *automaton) {
-    Arrivals arrivals = find_arrivals(compiler, automaton);
-    uint32_t *ways = gram_scratch_words(compiler, automaton->state_count);
-    for (uint32_t target = 0; target < automaton->state_count; target++)
-        if (automaton->rules[target] == GRAM_RULE_NONE)
-            for (uint32_t i = arrivals.starts[target]; i < arrivals.starts[target + 1]; i++)
-                ways[arrivals.transitions[i] / automaton->letter_count]++;
+/* For each state, how many of its transitions start an unbounded path on which nothing accepts. As in a topological
+ * sort, it counts all that lead to a state that does not accept, then drops those into states whose count is 0. */
+static uint32_t *count_unbounded_paths(GramCompiler *compiler, const GramDfa *dfa) {
+    InEdges in_edges = find_in_edges(compiler, dfa);
+    uint32_t *paths = gram_scratch_words(compiler, dfa->state_count);
+    for (uint32_t target = 0; target < dfa->state_count; target++)
+        if (dfa->rules[target] == GRAM_RULE_NONE)
+            for (uint32_t i = in_edges.starts[target]; i < in_edges.starts[target + 1]; i++)
+                paths[in_edges.transitions[i] / dfa->letter_count]++;
 
-    GramWords ended = {0};
-    for (uint32_t state = 0; state < automaton->state_count; state++)
-        if (ways[state] == 0)
-            gram_push(compiler, &ended, state);
-    while (ended.count > 0) {
-        uint32_t target = ended.items[--ended.count];
-        if (automaton->rules[target] != GRAM_RULE_NONE)
+    GramWords bounded = {0};
+    for (uint32_t state = 0; state < dfa->state_count; state++)
+        if (paths[state] == 0)
+            gram_push(compiler, &bounded, state);
+    while (bounded.count > 0) {
+        uint32_t target = bounded.items[--bounded.count];
+        if (dfa->rules[target] != GRAM_RULE_NONE)
             continue;
-        for (uint32_t i = arrivals.starts[target]; i < arrivals.starts[target + 1]; i++) {
-            uint32_t source = arrivals.transitions[i] / automaton->letter_count;
-            if (--ways[source] == 0)
-                gram_push(compiler, &ended, source);
+        for (uint32_t i = in_edges.starts[target]; i < in_edges.starts[target + 1]; i++) {
+            uint32_t source = in_edges.transitions[i] / dfa->letter_count;
+            if (--paths[source] == 0)
+                gram_push(compiler, &bounded, source);
         }
     }
-    gram_release(arrivals.transitions);
-    return ways;
+    gram_release(in_edges.transitions);
+    return paths;
 }
 
-uint32_t gram_watch_states(GramCompiler *compiler, GramAutomaton *automaton) {
-    const uint32_t *ways = count_endless_ways(compiler, automaton);
-    uint32_t *numbers = gram_scratch_words(compiler, automaton->state_count);
+uint32_t gram_watch_states(GramCompiler *compiler, GramDfa *dfa) {
+    const uint32_t *paths = count_unbounded_paths(compiler, dfa);
+    uint32_t *numbers = gram_scratch_words(compiler, dfa->state_count);
     uint32_t last = GRAM_DEAD_STATE;
-    for (uint32_t state = 1; state < automaton->state_count; state++)
-        if (ways[state] != 0)
+    for (uint32_t state = 1; state < dfa->state_count; state++)
+        if (paths[state] != 0)
             numbers[state] = ++last;
     uint32_t watched_count = last;
-    for (uint32_t state = 1; state < automaton->state_count; state++)
-        if (ways[state] == 0)
+    for (uint32_t state = 1; state < dfa->state_count; state++)
+        if (paths[state] == 0)
             numbers[state] = ++last;
-    renumber(compiler, automaton, numbers, automaton->state_count);
+    renumber(compiler, dfa, numbers, dfa->state_count);
     return watched_count;
 }

@@ -1,56 +1,57 @@
-/* Describes each state: its rule, and where the lexer can take several bytes at once. Those are chains that do not
- * branch, and runs of ASCII that stay in the state. */
+/* Writes the record of each DFA state: its rule, and the two ways to take several bytes at once. A *chain* is the only
+ * text that can come next, as `!--` after the `<` of `<!--`. A *run* is ASCII that loops, as in `[a-z]+`. */
 #include "dfa/dfa.h"
 
 #include "gram_utf8.h"
 
 enum { ASCII_WORDS = 128 / 32 };
 
-/* The only way on from a state. */
+/* A state's transition, if it has just one. */
 typedef struct {
     uint32_t code; /* GRAM_NONE unless exactly one code point leads on. */
     uint32_t target;
-} Exit;
+} SoleTransition;
 
 /* By letter: its code point, or GRAM_NONE if it has several. */
-static const uint32_t *find_only_codes(GramCompiler *compiler, const GramAlphabet *alphabet) {
-    const uint32_t *cuts = alphabet->cuts.items;
+static const uint32_t *find_sole_codes(GramCompiler *compiler, const GramAlphabet *alphabet) {
+    const uint32_t *bounds = alphabet->bounds.items;
     uint32_t *codes = gram_scratch_words(compiler, alphabet->letter_count);
     bool *seen = gram_scratch(compiler, alphabet->letter_count, sizeof *seen);
-    for (size_t i = 0; i + 1 < alphabet->cuts.count; i++) {
+    for (size_t i = 0; i + 1 < alphabet->bounds.count; i++) {
         uint32_t letter = alphabet->letters[i];
-        codes[letter] = !seen[letter] && cuts[i + 1] - cuts[i] == 1 ? cuts[i] : GRAM_NONE;
+        codes[letter] = !seen[letter] && bounds[i + 1] - bounds[i] == 1 ? bounds[i] : GRAM_NONE;
         seen[letter] = true;
     }
     return codes;
 }
 
-static const Exit *find_exits(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet) {
-    const uint32_t *codes = find_only_codes(compiler, alphabet);
-    Exit *exits = gram_scratch(compiler, automaton->state_count, sizeof *exits);
-    for (size_t state = 0; state < automaton->state_count; state++) {
-        const uint32_t *row = automaton->next + state * automaton->letter_count;
-        Exit found = {GRAM_NONE, GRAM_DEAD_STATE};
-        for (size_t letter = 0; letter < automaton->letter_count; letter++)
+static const SoleTransition *find_sole_transitions(GramCompiler *compiler, const GramDfa *dfa,
+                                                   const GramAlphabet *alphabet) {
+    const uint32_t *codes = find_sole_codes(compiler, alphabet);
+    SoleTransition *sole = gram_scratch(compiler, dfa->state_count, sizeof *sole);
+    for (size_t state = 0; state < dfa->state_count; state++) {
+        const uint32_t *row = dfa->next + state * dfa->letter_count;
+        SoleTransition found = {GRAM_NONE, GRAM_DEAD_STATE};
+        for (size_t letter = 0; letter < dfa->letter_count; letter++)
             if (row[letter] != GRAM_DEAD_STATE)
-                found = (Exit){found.target == GRAM_DEAD_STATE ? codes[letter] : GRAM_NONE, row[letter]};
-        exits[state] = found;
+                found = (SoleTransition){found.target == GRAM_DEAD_STATE ? codes[letter] : GRAM_NONE, row[letter]};
+        sole[state] = found;
     }
-    return exits;
+    return sole;
 }
 
-static void find_chain(const GramAutomaton *automaton, const Exit *exits, uint32_t start, GramState *state) {
+static void find_chain(const GramDfa *dfa, const SoleTransition *sole, uint32_t start, GramState *state) {
     uint64_t chain = 0;
     uint32_t length = 0, at = start;
-    while (exits[at].code != GRAM_NONE) {
+    while (sole[at].code != GRAM_NONE) {
         uint8_t bytes[4];
-        uint32_t count = gram_write_utf8(exits[at].code, bytes);
+        uint32_t count = gram_write_utf8(sole[at].code, bytes);
         if (length + count > GRAM_MAX_CHAIN)
             break;
         for (uint32_t i = 0; i < count; i++)
             chain |= (uint64_t)bytes[i] << 8 * length++;
-        at = exits[at].target;
-        if (automaton->rules[at] != GRAM_RULE_NONE)
+        at = sole[at].target;
+        if (dfa->rules[at] != GRAM_RULE_NONE)
             break;
     }
     if (length > 1) {
@@ -83,13 +84,13 @@ static void find_runs(GramCompiler *compiler, GramRuleTables *tables, GramState 
     tables->run_count = distinct.count;
 }
 
-void gram_fill_states(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet,
+void gram_fill_states(GramCompiler *compiler, const GramDfa *dfa, const GramAlphabet *alphabet,
                       GramRuleTables *tables) {
-    const Exit *exits = find_exits(compiler, automaton, alphabet);
-    GramState *states = gram_keep(compiler, automaton->state_count, sizeof *states);
-    for (uint32_t state = 0; state < automaton->state_count; state++) {
-        states[state].rule = (uint16_t)automaton->rules[state];
-        find_chain(automaton, exits, state, &states[state]);
+    const SoleTransition *sole = find_sole_transitions(compiler, dfa, alphabet);
+    GramState *states = gram_keep(compiler, dfa->state_count, sizeof *states);
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        states[state].rule = (uint16_t)dfa->rules[state];
+        find_chain(dfa, sole, state, &states[state]);
     }
     find_runs(compiler, tables, states);
     tables->states = states;

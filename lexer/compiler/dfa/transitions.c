@@ -1,7 +1,7 @@
-/* Writes an automaton's transitions as tables, along with the decoder that leads from UTF-8 to their rows.
+/* Writes the DFA's transitions as tables, along with the decoder that leads from UTF-8 to their rows.
  *
- * Letters that lead to the same place from every state become one class. The decoder is a tree whose equal branches
- * are made once, so it is minimal too.
+ * Letters that have the same target in every state become one equivalence class, such as a and b in `(a|b)c`. The
+ * decoder is a trie over bytes whose equal branches are shared, so it is minimal too.
  */
 #include "dfa/dfa.h"
 
@@ -9,33 +9,33 @@
 
 typedef struct {
     GramCompiler *compiler;
-    const GramAutomaton *automaton;
+    const GramDfa *dfa;
     const GramAlphabet *alphabet;
     GramInterner branches; /* Even if no two are equal, there are under 18,000. */
 } Work;
 
-static const uint16_t *keep_halves(GramCompiler *compiler, GramSlice words) {
-    uint16_t *halves = gram_keep(compiler, words.count, sizeof *halves);
+static const uint16_t *keep_as_uint16(GramCompiler *compiler, GramSlice words) {
+    uint16_t *narrow = gram_keep(compiler, words.count, sizeof *narrow);
     for (size_t i = 0; i < words.count; i++)
-        halves[i] = (uint16_t)words.items[i];
-    return halves;
+        narrow[i] = (uint16_t)words.items[i];
+    return narrow;
 }
 
 /* Returns the class of each letter. */
 static const uint32_t *fill_classes(const Work *work, GramRuleTables *tables) {
-    const GramAutomaton *automaton = work->automaton;
-    uint32_t *classes = gram_scratch_words(work->compiler, automaton->letter_count);
-    uint32_t *targets = gram_scratch_words(work->compiler, automaton->state_count);
-    GramSlice row = {targets, automaton->state_count};
+    const GramDfa *dfa = work->dfa;
+    uint32_t *classes = gram_scratch_words(work->compiler, dfa->letter_count);
+    uint32_t *targets = gram_scratch_words(work->compiler, dfa->state_count);
+    GramSlice row = {targets, dfa->state_count};
     GramInterner rows = {0};
     gram_intern(work->compiler, &rows, row); /* GRAM_DEAD_CLASS. */
-    for (size_t letter = 0; letter < automaton->letter_count; letter++) {
-        for (size_t state = 0; state < automaton->state_count; state++)
-            targets[state] = automaton->next[state * automaton->letter_count + letter];
+    for (size_t letter = 0; letter < dfa->letter_count; letter++) {
+        for (size_t state = 0; state < dfa->state_count; state++)
+            targets[state] = dfa->next[state * dfa->letter_count + letter];
         classes[letter] = gram_intern(work->compiler, &rows, row);
     }
     tables->class_count = rows.count;
-    tables->next = keep_halves(work->compiler, gram_slice(&rows.pool));
+    tables->next = keep_as_uint16(work->compiler, gram_slice(&rows.pool));
     gram_release(rows.pool.items);
     return classes;
 }
@@ -61,7 +61,7 @@ static uint32_t decode(Work *work, const uint32_t *classes, uint32_t first, uint
         is_dead &= branch[trail] == GRAM_DEAD_CLASS;
         /* All the trail bytes that stay within one interval lead to the same node. */
         if (code >= lowest && code <= GRAM_MAX_CODE_POINT)
-            alike_until = alphabet->cuts.items[gram_interval_of(alphabet, code) + 1];
+            alike_until = alphabet->bounds.items[gram_interval_of(alphabet, code) + 1];
     }
     if (is_dead)
         return GRAM_DEAD_CLASS;
@@ -77,20 +77,20 @@ static void fill_decoder(Work *work, const uint32_t *classes, GramRuleTables *ta
             tables->leads[by_trails[trails].first_lead + lead] =
                 (uint16_t)decode(work, classes, lead << 6 * trails, trails, by_trails[trails].lowest);
     tables->branch_count = work->branches.count;
-    tables->branches = keep_halves(work->compiler, gram_slice(&work->branches.pool));
+    tables->branches = keep_as_uint16(work->compiler, gram_slice(&work->branches.pool));
 }
 
 static void fill_wide_targets(const Work *work, GramRuleTables *tables) {
     const GramAlphabet *alphabet = work->alphabet;
-    const uint32_t *cuts = alphabet->cuts.items;
+    const uint32_t *bounds = alphabet->bounds.items;
     size_t first = gram_interval_of(alphabet, 0x80);
     bool *is_wide = gram_scratch(work->compiler, alphabet->letter_count, sizeof *is_wide);
-    for (size_t i = first; i + 1 < alphabet->cuts.count; i++)
-        is_wide[alphabet->letters[i]] |= !gram_is_surrogate(cuts[i]) || !gram_is_surrogate(cuts[i + 1] - 1);
+    for (size_t i = first; i + 1 < alphabet->bounds.count; i++)
+        is_wide[alphabet->letters[i]] |= !gram_is_surrogate(bounds[i]) || !gram_is_surrogate(bounds[i + 1] - 1);
 
     uint16_t *targets = gram_keep(work->compiler, tables->state_count, sizeof *targets);
     for (size_t state = 0; state < tables->state_count; state++) {
-        const uint32_t *row = work->automaton->next + state * alphabet->letter_count;
+        const uint32_t *row = work->dfa->next + state * alphabet->letter_count;
         targets[state] = (uint16_t)row[alphabet->letters[first]];
         for (size_t letter = 0; letter < alphabet->letter_count; letter++)
             if (is_wide[letter] && row[letter] != targets[state])
@@ -99,10 +99,10 @@ static void fill_wide_targets(const Work *work, GramRuleTables *tables) {
     tables->wide_targets = targets;
 }
 
-void gram_fill_transitions(GramCompiler *compiler, const GramAutomaton *automaton, const GramAlphabet *alphabet,
+void gram_fill_transitions(GramCompiler *compiler, const GramDfa *dfa, const GramAlphabet *alphabet,
                            GramRuleTables *tables) {
-    Work work = {.compiler = compiler, .automaton = automaton, .alphabet = alphabet};
-    tables->state_count = automaton->state_count;
+    Work work = {.compiler = compiler, .dfa = dfa, .alphabet = alphabet};
+    tables->state_count = dfa->state_count;
     fill_decoder(&work, fill_classes(&work, tables), tables);
     fill_wide_targets(&work, tables);
 }

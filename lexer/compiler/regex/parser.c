@@ -2,7 +2,7 @@
  *
  *     choice    sequence ("|" sequence)*
  *     sequence  (atom repeat?)*
- *     atom      one character (regex_atoms.c), or a group that holds a choice
+ *     atom      one character (atoms.c), or a group that holds a choice
  */
 #include "regex/reader.h"
 
@@ -262,7 +262,8 @@ static GramNode *read_choice(Parser *parser, GramPatternReader *reader) {
 
 /* Whole patterns. */
 
-/* The automaton keeps no groups, so the lexer finds a fence by counting the characters on either side of it. */
+/* A DFA captures no groups, so the lexer finds a fence by counting the characters on either side of it: in
+ * `r(?P<f>#*)"`, one before and one after. */
 static void place_fence(const Parser *parser, GramPattern *pattern) {
     const GramNode *sequence = pattern->root->last;
     if (sequence->previous != NULL)

@@ -29,7 +29,7 @@ static inline bool gram_consume(GramPatternReader *reader, const char *text) {
 _Noreturn void gram_refuse_pattern(const GramBudget *budget, GramPatternPlace place, const char *why);
 _Noreturn void gram_refuse_at(const GramPatternReader *reader, const char *at, const char *why);
 
-/* regex_atoms.c: the atoms that take one character. */
+/* atoms.c: the atoms that take one character. */
 
 typedef struct {
     uint32_t set, score;
@@ -38,7 +38,7 @@ typedef struct {
 GramCharacterAtom gram_read_literal(GramPatternReader *reader); /* Any character stands for itself. */
 GramCharacterAtom gram_read_character_atom(GramPatternReader *reader);
 
-/* regex_lazy.c */
+/* lazy.c */
 
 void gram_check_lazy_repeats(GramSets *sets, GramNode *root);
 

@@ -1,4 +1,4 @@
-/* Sets of code points, as lists of the bounds at which they begin and end. */
+/* Sets of code points, as inversion lists: the bounds at which they begin and end. [a-cx] is a, d, x, y. */
 #include "regex/sets.h"
 
 #include <stdlib.h>

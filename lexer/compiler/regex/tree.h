@@ -17,9 +17,9 @@ typedef struct {
 typedef struct GramNode GramNode;
 struct GramNode {
     GramNodeKind kind;
-    uint32_t set; /* Of a set node: what it matches. Of the others, once a lazy repeat is checked: what starts it. */
+    uint32_t set; /* Of a set node: what it matches. Of the others, once a lazy repeat is checked: its FIRST set. */
     uint32_t min, max; /* Of a repeat. */
-    uint32_t score;    /* The lowest along any path (11.2), so 0 if it matches the empty text. It saturates. */
+    uint32_t score;    /* 2 a literal and 1 a class, on its cheapest path (11.2): 3 for `a\d|bc`, 0 for `a?`. */
     bool lazy;
     GramPatternPlace place;
     GramNode *last, *previous; /* Its last child, and the sibling before it: trees are walked from right to left. */

@@ -1,8 +1,9 @@
 /* The longest match of the rules (11.1), in time linear in the source (11.10).
  *
- * A scan may run far past its last match and then fail. If every token did so, time would be quadratic. So the lexer
- * keeps the states in which long scans have failed, and steps them beside later scans. The automaton is deterministic:
- * a scan that meets one of them at the same offset would fail too, and can stop there.
+ * A scan may go far past its last match and then fail. With the rules `a` and `a*b` on "aaaa...", every scan does, and
+ * time would be quadratic. Reps ("Maximal-munch" tokenization in linear time) memoizes each pair of a DFA state and an
+ * offset that failed, which takes memory for the whole source. Here the lexer keeps only the *failed states* of one
+ * offset, and steps them forward beside later scans. A scan that is in one of them at that offset can stop.
  */
 #include "gram_rules.h"
 
@@ -68,12 +69,12 @@ static GramRuleMatch match_of(const GramRuleTables *tables, GramPlace matched, u
     return (GramRuleMatch){matched.offset - offset, tables->states[matched.state].rule};
 }
 
-/* Scans while failed states are alive. One step of theirs costs as much as many of the scan's, so the scan runs ahead
- * in strides, and `trail` follows its path beside them at one character a stride. Neither then outspends the other. */
+/* Scans while failed states remain. One step of theirs costs as much as many of the scan's, so the scan runs ahead
+ * in strides, and `checked` follows its path beside them at one character a stride. Both then take about as long. */
 static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, GramPlace start) {
     GramScan scan = {start, start};
-    GramPlace trail = {GRAM_DEAD_STATE, 0};
-    uint32_t trail_start = UINT32_MAX;
+    GramPlace checked = {GRAM_DEAD_STATE, 0};
+    uint32_t checked_from = UINT32_MAX;
     GramFailedStates beside;
     for (;;) {
         uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
@@ -86,23 +87,23 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
         }
 
         /* No later scan starts before a match ends, so up to there the failed states can move for good. */
-        if (trail_start != scan.matched.offset) {
-            trail = scan.matched;
-            trail_start = trail.offset;
-            advance_failed(input, &state->failed, trail_start);
+        if (checked_from != scan.matched.offset) {
+            checked = scan.matched;
+            checked_from = checked.offset;
+            advance_failed(input, &state->failed, checked_from);
             beside.count = state->failed.count;
             beside.offset = state->failed.offset;
             memcpy(beside.states, state->failed.states, beside.count * sizeof beside.states[0]);
         }
-        trail = gram_step_rules(input->tables, input->source, input->length, trail);
-        advance_failed(input, &beside, trail.offset);
-        if (has_failed(&beside, trail))
+        checked = gram_step_rules(input->tables, input->source, input->length, checked);
+        advance_failed(input, &beside, checked.offset);
+        if (has_failed(&beside, checked))
             break;
     }
 
-    /* A way of no more characters than there are states may be repeated; keeping each would crowd the set. */
-    if (trail.offset - trail_start > 4 * input->tables->state_count)
-        remember_failure(input, state, scan.matched, trail.offset);
+    /* A path of no more characters than there are states is cheap to repeat; keeping each would fill the set. */
+    if (checked.offset - checked_from > 4 * input->tables->state_count)
+        remember_failure(input, state, scan.matched, checked.offset);
     return scan.matched;
 }
 
