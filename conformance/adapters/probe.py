@@ -9,7 +9,8 @@ from gram.conformance.adapters.sides import AdaptedSide, OwnSide
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Failure, LoadedPair
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
-from gram.conformance.trial import FIELDS, Pair, Setup, Trial
+from gram.conformance.pair import FIELDS, Pair
+from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
 from gram.language import Language
 
@@ -39,7 +40,7 @@ def settle(
         ignored.add("severity")
     if required := ignored & {"start", "length"}:
         raise GramError(f"{min(required)} is required, and cannot be ignored")
-    pair = replace(pair, fields=tuple(name for name in FIELDS if name not in ignored))
+    pair = Pair(**vars(pair) | {"fields": tuple(name for name in FIELDS if name not in ignored)})
     trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in _samples(language)]
     with open_sandbox(pair, timeout) as sandbox:
         habits = [_watch(sandbox, side, trials) for side in (0, 1)]

@@ -6,8 +6,9 @@ from pathlib import Path
 from gram.conformance.adapters import trust
 from gram.conformance.adapters.adapter import Adapter, MalformedError, Report
 from gram.conformance.adapters.view import View
-from gram.conformance.execute.lexers import OWN_LEXERS, Failure, Lexer, Outcome, open_lexer
-from gram.conformance.trial import SIDES, Pair, Setup
+from gram.conformance.execute.lexers import Failure, Outcome, open_lexer
+from gram.conformance.pair import SIDES, Pair
+from gram.conformance.trial import Setup
 from gram.errors import GramError
 
 SCHEMES = ("python:", "lib:", "cmd:")
@@ -65,11 +66,6 @@ class AdaptedSide:
         if self._pair.both_reject and report.complaint is not None and not isinstance(outcome, Failure):
             return Failure("rejected", "exit-1", report.complaint)
         return outcome
-
-
-def open_side(side: int, setup: Setup) -> Lexer:
-    impl = setup.pair.impls[side]
-    return OwnSide(impl, setup) if impl in OWN_LEXERS else AdaptedSide(side, setup.pair)
 
 
 def _open_adapter(impl: str, folder: Path, pair: Pair) -> Adapter:

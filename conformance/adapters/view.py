@@ -12,7 +12,8 @@ from typing import Any
 from gram.conformance.adapters.adapter import MalformedError, json_lines
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
-from gram.conformance.trial import Pair, Trial
+from gram.conformance.pair import Pair
+from gram.conformance.trial import Trial
 from gram.records import DiagnosticRecord
 
 _Record = Any  # A TokenRecord, perhaps with a ninth item.
@@ -115,7 +116,7 @@ def read_stored(text: str, trial: Trial) -> Outcome:
     items = list(json_lines(text.encode()))
     if items and isinstance(items[0], dict) and "failure" in items[0]:
         return json_form.loads(text)
-    return View(Pair(fields=trial.setup.pair.fields)).read(items, trial.source)
+    return View(Pair(*trial.setup.pair.impls, trial.setup.pair.fields)).read(items, trial.source)
 
 
 def _rejection(tokens: list[_Record], diagnostics: list[DiagnosticRecord]) -> Failure | None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gram.conformance.adapters import trust
-from gram.conformance.trial import FIELDS, Pair
+from gram.conformance.pair import FIELDS, Pair
 
 LONGEST_WORD = 32
 MOST_WORDS = 1000

@@ -11,8 +11,6 @@ from gram.records import Output
 if TYPE_CHECKING:
     from gram.reference.lexer import Lexer as ReferenceLexer
 
-OWN_LEXERS: Final = ("reference", "c")
-
 # In a record, a number and a kind that its lexer does not give, or its pair does not compare.
 ABSENT: Final = -(2**64)
 NO_KIND: Final = "?"
@@ -55,13 +53,9 @@ class CLexer:
 
 def open_lexer(impl: str, setup: Setup) -> "CLexer | ReferenceLexer":
     """Opens one of Gram's own two."""
-    if impl == "c":
-        return CLexer(setup)
-    if impl == "reference":
-        from gram.reference import lexer
+    from gram.reference import lexer
 
-        return lexer.Lexer(setup.language)
-    raise GramError(f"unknown lexer {impl!r}")
+    return CLexer(setup) if impl == "c" else lexer.Lexer(setup.language)
 
 
 class LoadedPair:
@@ -96,11 +90,7 @@ class LoadedPair:
 
     def _open(self, side: int) -> Lexer | Failure:
         try:
-            if self.setup.pair.is_own:
-                return open_lexer(self.setup.pair.impls[side], self.setup)
-            from gram.conformance.adapters.sides import open_side
-
-            return open_side(side, self.setup)
+            return self.setup.pair.open(side, self.setup)
         except LanguageTooLargeError as error:
             return Failure("too-large", detail=str(error))
         except LanguageError as error:

@@ -8,7 +8,8 @@ from typing import Self, TypeVar
 
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
-from gram.conformance.trial import Pair, Trial
+from gram.conformance.pair import Pair
+from gram.conformance.trial import Trial
 from gram.errors import GramError
 
 Item = TypeVar("Item")

@@ -14,7 +14,8 @@ from typing import Self, TypeVar
 
 from gram import locations
 from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome, dead_rule_dispute, outcome_of
-from gram.conformance.trial import Pair, Setup, Trial
+from gram.conformance.pair import Pair
+from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
 
 DEFAULT_TIMEOUT = 10.0

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from gram import language_file
 from gram.conformance.execute.lexers import Failure, Lexer, LoadedPair
+from gram.conformance.pair import OWN_LEXERS
 from gram.conformance.trial import Setup
 from gram.errors import GramError
 
@@ -19,7 +20,7 @@ class PatientPair(LoadedPair):
     """Loading a user's lexer is no part of the time that an input takes."""
 
     def _open(self, side: int) -> Lexer | Failure:
-        if self.setup.pair.is_own:
+        if self.setup.pair.impls[side] in OWN_LEXERS:
             return super()._open(side)
         left, _ = signal.setitimer(signal.ITIMER_REAL, SECONDS_TO_LOAD)
         try:

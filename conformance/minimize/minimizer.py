@@ -147,7 +147,8 @@ class _Search:
     def _shrink_on_scalar_path(self) -> None:
         """The vector path keeps simple text from a faulty scanner, so the fault seems to need one detour or another."""
         before = self.best
-        if before.setup.pair.is_own and before.setup.path != "scalar" and self._adopt(before.with_setup(path="scalar")):
+        can_change = before.setup.pair.search.varies_setup and before.setup.path != "scalar"
+        if can_change and self._adopt(before.with_setup(path="scalar")):
             self.shrink_source()
             if len(self.best.source) == len(before.source):
                 self.best = before

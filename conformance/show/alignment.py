@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from gram.conformance.compare.differences import LENGTH, LINE, START, Difference, differences
 from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
+from gram.conformance.pair import SIDES
 from gram.conformance.show.excerpt import Excerpt, excerpt, lines_above, position
-from gram.conformance.trial import SIDES
 from gram.records import DIAGNOSTIC_FIELDS, TOKEN_FIELDS
 from gram.visible import clip, decode, encode, visible, visible_lines
 

@@ -17,7 +17,8 @@ from gram import files, language_file, locations
 from gram.conformance.adapters import view
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Outcome
-from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, SIDES, Setup, Trial
+from gram.conformance.pair import OWN_PAIR, SIDES
+from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, Setup, Trial
 from gram.errors import GramError
 from gram.language import Language
 from gram.language_file import Table
@@ -86,6 +87,10 @@ class Corpus:
 
     def accepted(self, folder: str = "*") -> Iterator[Case]:
         return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/*.in"))))
+
+    def own_cases(self, folder: str = "*") -> list[Case]:
+        """The accepted cases of Gram's own two lexers."""
+        return [case for case in self.accepted(folder) if case.trial.setup.pair == OWN_PAIR]
 
     def divergences(self, folder: str = "*") -> Iterator[Case]:
         return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))))
@@ -187,7 +192,7 @@ def read_outcome(path: Path, trial: Trial) -> Outcome:
     """Reads an outcome of `trial`. It needs only the fields that the trial's pair compares."""
     try:
         text = path.read_text("utf-8-sig")
-        return json_form.loads(text, trial.source) if trial.setup.pair.is_own else view.read_stored(text, trial)
+        return json_form.loads(text, trial.source) if trial.setup.pair == OWN_PAIR else view.read_stored(text, trial)
     except ValueError as error:
         raise GramError(f"{path}: {error}") from None
 

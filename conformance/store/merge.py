@@ -12,6 +12,7 @@ from gram import files
 from gram.conformance.compare.differences import signatures
 from gram.conformance.execute.pool import Pool
 from gram.conformance.minimize.shape import shape_of, simplicity
+from gram.conformance.pair import OWN_PAIR
 from gram.conformance.store.corpus import Case, Corpus
 from gram.errors import GramError
 
@@ -109,7 +110,7 @@ def _shapes(cases: list[Case]) -> dict[tuple[str, str], Hashable]:
     shapes = {key: shape_of(case.trial, case.signature) for key, case in unique.items()}
     rivals = Counter(shapes.values())
     # Only Gram's own lexers are sure to be on this machine.
-    contested = [key for key, case in unique.items() if rivals[shapes[key]] > 1 and case.trial.setup.pair.is_own]
+    contested = [key for key, case in unique.items() if rivals[shapes[key]] > 1 and case.trial.setup.pair == OWN_PAIR]
     with Pool() as pool:
         for key, outcomes in zip(contested, pool.map(pool.run, (unique[key].trial for key in contested)), strict=True):
             shapes[key] = shapes[key], unique[key].signature in signatures(*outcomes)

@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from gram.conformance.adapters.view import View
 from gram.conformance.compare.differences import signatures
-from gram.conformance.execute.lexers import OWN_LEXERS, CLexer, Failure, LoadedPair, Outcome, same
+from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome, same
 from gram.conformance.execute.pool import Pool
+from gram.conformance.pair import OWN_LEXERS, OWN_PAIR, SIDES, Pair
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import paint, render
 from gram.conformance.store.corpus import Case, Corpus
-from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, SIDES, Pair, Trial
+from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Trial
 from gram.reference.lexer import Lexer as ReferenceLexer
 from gram.visible import visible
 
@@ -63,7 +64,7 @@ class Runner:
     def check_against(self, case: Case, expected: Outcome) -> Result:
         trial = case.trial
         sides: tuple[int, ...] = (0, 1)
-        if self.pair and trial.setup.pair.is_own:
+        if self.pair and trial.setup.pair == OWN_PAIR:
             if not self._applies(self.pair, trial, expected):
                 return Result(case, "skipped")
             trial, sides, expected = trial.with_setup(pair=self.pair), self.sides, View(self.pair).project(expected)

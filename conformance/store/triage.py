@@ -13,11 +13,11 @@ from typing import Literal
 from gram.conformance.compare.differences import TEXT, signatures
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.pool import Pool
+from gram.conformance.pair import OWN_PAIR, SIDES
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.store.corpus import Case, Corpus, trial_notes
 from gram.conformance.store.expectations import can_be_expected
 from gram.conformance.store.runner import diverges_as_recorded
-from gram.conformance.trial import SIDES
 from gram.errors import GramError
 from gram.visible import clip
 
@@ -146,7 +146,7 @@ def _check_expectation(case: Case, expected: Outcome) -> None:
     for name, start, length in [token[:3] for token in expected[0]] + [report[:3] for report in expected[1]]:
         if not 0 <= start <= start + length <= size:
             raise GramError(f"{case.name}: {name} at {start}+{length} lies outside the source, which has {size} bytes")
-    for token in expected[0] if case.trial.setup.pair.is_own else ():
+    for token in expected[0] if case.trial.setup.pair == OWN_PAIR else ():
         if token[TEXT:]:
             raise GramError(f"{case.name}: the text of {token[0]} at {token[1]}+{token[2]} is not what it spans")
 

@@ -67,7 +67,7 @@ class LibFuzzer:
             "rss_limit_mb": MEMORY_LIMIT_MB,
             "artifact_prefix": f"{launch.folder}/failed-",
             "report_slow_units": math.ceil(launch.timeout) + 60,
-            "close_fd_mask": 0 if launch.job.setup.pair.is_own else 3,  # A user's lexer may print on every input.
+            "close_fd_mask": 3 if launch.job.setup.pair.search.is_noisy else 0,
         }
         flags = [f"-{name}={value}" for name, value in options.items()]
         return [str(launch.job.binary("libfuzzer")), *flags, *map(str, folders)], launch.job.environment("libfuzzer")

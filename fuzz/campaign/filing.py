@@ -11,8 +11,9 @@ from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
 from gram.conformance.minimize.minimizer import Minimizer
 from gram.conformance.minimize.shape import shape_of
+from gram.conformance.pair import Pair
 from gram.conformance.store.corpus import Case, Corpus
-from gram.conformance.trial import Pair, Trial
+from gram.conformance.trial import Trial
 from gram.fuzz.harness.findings import Finding
 
 UNCONFIRMED_SIGNATURE = "failure"  # Of a crash or a hang that only the engine saw.

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from gram import language_file
-from gram.conformance.trial import Pair
+from gram.conformance.pair import OWN_PAIR
 from gram.fuzz.campaign.schedule import LONGEST_STINT, Schedule, targets_of
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.harness.job import HARNESSES
@@ -16,7 +16,7 @@ def play(seconds, jobs, names=language_file.SHIPPED):
         languages=tuple(map(language_file.load, names)),
         harnesses=tuple(HARNESSES),
         engines=("libfuzzer", "afl"),
-        pair=Pair(),
+        pair=OWN_PAIR,
         seconds=seconds,
         jobs=jobs,
         seed=0,

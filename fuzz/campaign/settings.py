@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gram.conformance.trial import Pair
+from gram.conformance.pair import Pair
 from gram.fuzz.harness.job import Engine
 from gram.language import Language
 

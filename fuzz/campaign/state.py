@@ -15,7 +15,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gram import files, locations
-from gram.conformance.trial import Pair, Setup
+from gram.conformance.pair import Pair
+from gram.conformance.trial import Setup
 from gram.fuzz.harness.job import Job
 
 JOB_FOLDER = "job"
@@ -50,8 +51,7 @@ class State:
         self._own = own
 
     def pool(self, harness: str, setup: Setup) -> Pool:
-        pair = "" if setup.pair.is_own else "-" + _digest(repr(setup.pair).encode())[:8]
-        return Pool(self.root / "pools" / f"{setup.folder}{pair}" / harness)
+        return Pool(self.root / "pools" / f"{setup.folder}{setup.pair.pool_suffix}" / harness)
 
     def new_stint_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._own))

@@ -168,7 +168,7 @@ def _distilled_size(pool: Pool) -> int:
 
 
 def _can_sweep(target: Target) -> bool:
-    return target.harness.name == "differential" and target.engine == "libfuzzer" and target.setup.pair.is_own
+    return target.harness.name == "differential" and target.engine == "libfuzzer" and target.setup.pair.search.sweeps
 
 
 def _feeders(target: Target) -> list[str]:

@@ -8,7 +8,8 @@ import pytest
 
 from gram.conformance.compare.differences import differences
 from gram.conformance.execute.sandbox import open_sandbox
-from gram.conformance.trial import Pair, Setup, Trial
+from gram.conformance.pair import OWN_PAIR
+from gram.conformance.trial import Setup, Trial
 from gram.fuzz.faults.catalogue import environment, load_faults
 from gram.fuzz.harness.job import Job
 
@@ -37,14 +38,14 @@ def seeds_of(tmp_path_factory):
 
 def test_no_trigger_diverges_while_its_fault_is_off(monkeypatch):
     switch_on(monkeypatch)
-    with open_sandbox(Pair()) as sandbox:
+    with open_sandbox(OWN_PAIR) as sandbox:
         assert [name for name, fault in FAULTS.items() if differences(*sandbox.run(trigger_of(fault)))] == []
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_trigger_diverges_and_no_seed_does(name, monkeypatch, seeds_of):
     switch_on(monkeypatch, name)
-    with open_sandbox(Pair(), symbolize=False) as sandbox:
+    with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
         assert differences(*sandbox.run(trigger_of(FAULTS[name])))
         assert [seed.source for seed in seeds_of(FAULTS[name]) if differences(*sandbox.run(seed))] == []
 
@@ -61,7 +62,7 @@ def test_a_fault_reaches_the_compiled_reference(names, monkeypatch, tmp_path):
 
 def test_a_second_crash_is_reported_like_the_first(monkeypatch):
     switch_on(monkeypatch, "signed-overflow")
-    with open_sandbox(Pair(), symbolize=False) as sandbox:
+    with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
         first, second = (sandbox.run_side(trigger_of(FAULTS["signed-overflow"]), 1) for _ in range(2))
     assert "runtime error" in first.detail and second.detail == first.detail
 

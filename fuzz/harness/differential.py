@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gram.conformance.compare.differences import Difference, differences
 from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome
-from gram.conformance.trial import as_utf8
+from gram.conformance.pair import as_utf8
 from gram.errors import GramError
 from gram.fuzz.harness import header, statistics
 from gram.fuzz.harness.findings import Finding, Sieve
@@ -39,7 +39,7 @@ class SourceRunner:
         for loaded in loaded_pairs:
             for side in (0, 1):
                 loaded.lexer(side)
-            if loaded.setup.pair.is_own:
+            if loaded.setup.pair.reference == "reference":
                 loaded.run(0, _WARM_UP)
         choices = [
             (loaded, [it for it in map(loaded.lexer, (0, 1)) if isinstance(it, CLexer)]) for loaded in loaded_pairs

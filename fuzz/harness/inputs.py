@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from gram.conformance.trial import CUSTOM, Setup, Trial, as_utf8
+from gram.conformance.pair import as_utf8
+from gram.conformance.trial import CUSTOM, Setup, Trial
 from gram.fuzz.harness import header
 from gram.language import Language, LanguageError, Rule
 
@@ -44,7 +45,7 @@ class SourceInputs:
         from gram.conformance.adapters.words import words_of
         from gram.fuzz.generate.vocabulary import Vocabulary
 
-        others = self._accepted_variants() if self._setup.pair.is_own else []
+        others = self._accepted_variants() if self._setup.pair.search.varies_setup else []
         vocabulary = Vocabulary(self._setup.language)
         files = {f"language-{n}": describe(setup.language) for n, setup in enumerate([self._setup, *others])}
         files[_VARIANTS] = json.dumps([setup.options for setup in others]).encode()
@@ -52,7 +53,7 @@ class SourceInputs:
             "header": header.tables(1 + len(others)),
             "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
         }
-        files |= {} if self._setup.pair.is_own else {"guesses": b""}
+        files |= {"guesses": b""} if self._setup.pair.search.guesses else {}
         return files | ({"guided": b"", "grammar": vocabulary.grammar()} if guided else {})
 
     def trial(self, data: bytes) -> Trial:
@@ -60,7 +61,7 @@ class SourceInputs:
         trial = Trial(self.variants[header.variant_of(first, len(self.variants))], data[header.SIZE :])
         if self._setup.pair.utf8_only:
             trial = trial.with_source(as_utf8(trial.source))
-        return _in_way(trial, second) if self._setup.pair.is_own else trial
+        return _in_way(trial, second) if self._setup.pair.search.varies_setup else trial
 
     def encode(self, source: bytes) -> bytes:
         return header.PLAIN + source

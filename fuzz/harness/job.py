@@ -21,7 +21,7 @@ STOPPED_STATUS = 3  # A harness that cannot go on exits with this, and `Job.erro
 _SETTINGS = "job.json"
 _REPLAY_SECONDS = 5
 _SWEEP_WORD = 4  # The sweep's file is the number of bytes that are done, then each input after its length.
-_RECIPE_LIMIT, _SOURCE_LIMIT, _STRETCHED_LIMIT = 512, 4096, 72 * 1024
+_RECIPE_LIMIT, _SOURCE_LIMIT = 512, 4096
 _SANITIZER_OPTIONS = {
     "libfuzzer": "handle_abort=1:print_stacktrace=1",
     "afl": "handle_abort=1:abort_on_error=1:symbolize=0",
@@ -101,9 +101,9 @@ class Job:
         if not self.harness.per_language:
             return min(source_limit or _RECIPE_LIMIT, _RECIPE_LIMIT)
         if source_limit is None:
-            # The other harnesses stretch a source themselves, and a user's lexer may take seconds over a long one.
-            is_stretched = self.harness.differential and self.guided and self.setup.pair.is_own
-            source_limit = _STRETCHED_LIMIT if is_stretched else _SOURCE_LIMIT
+            # The harnesses that hold only C stretch a source themselves, and so does only Gram's mutator.
+            is_stretched = self.harness.differential and self.guided
+            source_limit = self.setup.pair.search.longest_source if is_stretched else _SOURCE_LIMIT
         return header.SIZE + source_limit
 
     def libfuzzer_options(self) -> dict[str, object]:
@@ -111,8 +111,7 @@ class Job:
         return {
             # Once libFuzzer sees a custom mutator it keeps inputs short only if it is told to. Gram's does so itself.
             "len_control": 0 if self._has_mutator else 100,
-            # With the thousands of features to an input that Gram's lexers have, that schedule takes most of the time.
-            "entropic": int(not self.setup.pair.is_own),
+            "entropic": int(self.setup.pair.search.entropic),
             "print_funcs": 0,  # Naming each new function takes a symbolizer.
             "detect_leaks": 0,  # harness/leaks.c does that, where there is no Python.
         }

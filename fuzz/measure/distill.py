@@ -63,7 +63,7 @@ def distill(corpus: Corpus, offered: Iterable[tuple[Trial, str]], workshop: Work
     with corpus.editing(), Pool() as pool:
         corpus.sweep()
         runner = Runner(corpus, pool)
-        cases = [case for case in corpus.accepted() if case.trial.setup.pair.is_own]
+        cases = corpus.own_cases()
         generated = [case for case in cases if case.origin == "generated"]
         # A generated case that fails has found something, and stays.
         failing = [result.case for result in runner.run(generated) if result.is_failure]

@@ -9,9 +9,9 @@ from typing import Final, Literal
 from gram.conformance.compare.differences import differences
 from gram.conformance.execute.lexers import Failure, agree
 from gram.conformance.execute.pool import Pool
+from gram.conformance.pair import Pair
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import counted, paint, render
-from gram.conformance.trial import Pair
 from gram.errors import GramError
 from gram.language import Language
 from gram.tools.cli import options, pairs

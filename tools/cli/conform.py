@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from gram import locations
-from gram.conformance.execute.lexers import OWN_LEXERS
 from gram.conformance.execute.pool import Pool
+from gram.conformance.pair import FOREIGN_CORPUS, OWN_LEXERS, OWN_PAIR, SIDES
 from gram.conformance.show.display import counted, paint, render
 from gram.conformance.store.corpus import DIVERGENCES, Case, Corpus
 from gram.conformance.store.expectations import find_change
 from gram.conformance.store.runner import Runner
-from gram.conformance.trial import CUSTOM, SIDES, folder_of
+from gram.conformance.trial import CUSTOM, folder_of
 from gram.errors import GramError
 from gram.language_file import SHIPPED
 from gram.tools.cli import options, pairs
@@ -49,27 +49,29 @@ def run(arguments: argparse.Namespace) -> int:
         raise GramError("--dry-run goes with --update")
     named = pairs.named_pair(arguments)
     sides = tuple(side for side, name in enumerate(SIDES) if getattr(arguments, name) is not None)
-    is_named = bool(sides or arguments.ignore) or not named.is_own
+    is_named = bool(sides or arguments.ignore) or named != OWN_PAIR
     if is_named and arguments.update:
         raise GramError("--update runs the lexers that each case records, so it takes no option that chooses them")
     corpus = options.corpus_from(arguments, named if arguments.reference else None)
     if arguments.corpus is None and not corpus.has_cases() and not arguments.update:
         corpus = Corpus(locations.shipped_corpus())
-    if arguments.corpus is None and not is_named and options.FOREIGN_CORPUS.is_dir():
-        options.warn(f"for the cases of your own lexer, add --corpus {options.FOREIGN_CORPUS}")
+    if arguments.corpus is None and not is_named and FOREIGN_CORPUS.is_dir():
+        options.warn(f"for the cases of your own lexer, add --corpus {FOREIGN_CORPUS}")
     if not corpus.root.is_dir():
         raise GramError(f"{corpus.root}: no such corpus")
     cases = _select(corpus, arguments.names)
     if arguments.update or is_named:
         # A divergence is between the two lexers that it was filed with.
         is_theirs = partial(pairs.is_chosen, named=named, arguments=arguments)
-        cases = [it for it in cases if it.status == "accepted" or (not named.is_own and is_theirs(it.trial.setup.pair))]
+        cases = [
+            it for it in cases if it.status == "accepted" or (named != OWN_PAIR and is_theirs(it.trial.setup.pair))
+        ]
     if not cases:
         raise GramError(f"{corpus.root} has no case to run")
     if set(named.impls) - set(OWN_LEXERS):
         _require_one_language(cases)
     # Gram's own cases hold every field, so it must be settled which of them these lexers give.
-    if plain := [case.trial.setup.base for case in cases if is_named and case.trial.setup.pair.is_own]:
+    if plain := [case.trial.setup.base for case in cases if is_named and case.trial.setup.pair == OWN_PAIR]:
         named = pairs.pair_from(arguments, [next((it for it in plain if it.name != CUSTOM), plain[0])])
     with Pool() as pool:
         runner = Runner(corpus, pool, named if is_named else None, sides or (0, 1))

@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.corpus and not corpus.root.exists():
         corpus = Corpus(locations.shipped_corpus(), corpus.languages)
     folders = {*map(folder_of, languages), *({CUSTOM} & set(arguments.languages))} or {"*"}
-    cases = [case for folder in sorted(folders) for case in corpus.accepted(folder) if case.trial.setup.pair.is_own]
+    cases = [case for folder in sorted(folders) for case in corpus.own_cases(folder)]
     if not cases:
         raise GramError(f"{corpus.root} has no accepted case to run")
     if locations.IS_CHECKOUT:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from gram import files
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
+from gram.conformance.pair import OWN_PAIR, Pair
 from gram.conformance.show.display import counted
-from gram.conformance.trial import LONGEST_TIMEOUT, Pair, folder_of
+from gram.conformance.trial import LONGEST_TIMEOUT, folder_of
 from gram.errors import GramError
 from gram.fuzz.campaign.campaign import run_campaign
 from gram.fuzz.campaign.settings import Settings
@@ -100,7 +101,7 @@ def _languages(names: list[str] | tuple[str, ...]) -> tuple[Language, ...]:
 
 
 def _harnesses(arguments: argparse.Namespace, pair: Pair) -> tuple[str, ...]:
-    if not pair.is_own:
+    if pair != OWN_PAIR:
         if set(arguments.harness or ()) - {"differential"}:
             raise GramError("only the differential harness can run a lexer of your own")
         return ("differential",)

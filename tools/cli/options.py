@@ -19,12 +19,12 @@ from gram.visible import visible
 
 if TYPE_CHECKING:
     from gram._native import Tables
+    from gram.conformance.pair import Pair
     from gram.conformance.store.corpus import Corpus
-    from gram.conformance.trial import Pair, Trial
+    from gram.conformance.trial import Trial
 
 LANGUAGE_HELP = f"{', '.join(language_file.SHIPPED)}, or the path of a language file"
 STANDARD_INPUT = "-"
-FOREIGN_CORPUS = Path("gram-corpus")
 
 
 def positive_number(text: str) -> float:
@@ -98,20 +98,21 @@ def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial
     from gram.conformance.trial import Setup, Trial
 
     trial = read_case(Path(file), language).trial if has_notes(file) else Trial(Setup(language), read_source(file))
-    return trial if pair is None or pair.is_own else trial.with_setup(pair=pair)
+    return trial.with_setup(pair=pair.over(trial.setup.pair)) if pair else trial
 
 
 def add_corpus_argument(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    from gram.conformance.pair import FOREIGN_CORPUS
+
     text = f"the conformance corpus (default: corpus; a campaign on a lexer of your own uses {FOREIGN_CORPUS})"
     parser.add_argument("--corpus", metavar="DIR", type=Path, default=default, help=text)
 
 
 def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languages: Iterable[Language] = ()) -> Corpus:
-    """Opens --corpus. `languages` serve the cases that carry none. What other lexers do stays out of Gram's corpus."""
+    """Opens --corpus. `languages` serve the cases that carry none."""
     from gram.conformance.store.corpus import Corpus
 
-    default = locations.default_corpus() if pair is None or pair.is_own else FOREIGN_CORPUS
-    return Corpus(arguments.corpus or default, by_folder(languages))
+    return Corpus(arguments.corpus or (pair.corpus if pair else locations.default_corpus()), by_folder(languages))
 
 
 def by_folder(languages: Iterable[Language]) -> dict[str, Language]:

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from gram import language_file, locations
+from gram.conformance.pair import Pair
 from gram.conformance.store.corpus import Case, Corpus
-from gram.conformance.trial import Pair, Setup, Trial
+from gram.conformance.trial import Setup, Trial
 from gram.fuzz.campaign.processes import descendants
 from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
@@ -160,14 +161,14 @@ def file_case(project, pair):
 
 
 def test_a_corpus_from_elsewhere_runs_nothing(project):
-    file_case(project, Pair(candidate="cmd:touch ran", fields=("start", "length")))
+    file_case(project, Pair.of(candidate="cmd:touch ran", fields=("start", "length")))
     for line in ("conform --corpus theirs", "triage --corpus theirs", "minimize json theirs/json/open/case.in"):
         assert "cmd:touch ran, which you have not named" in project.gram(line, status=2)
     assert not (project.folder / "ran").exists()
 
 
 def test_a_lexer_is_trusted_only_in_the_folder_where_it_was_named(project):
-    file_case(project, Pair(candidate="python:own_lexers:words", fields=("start", "length")))
+    file_case(project, Pair.of(candidate="python:own_lexers:words", fields=("start", "length")))
     project.gram("conform --corpus theirs --candidate py:words", status=1)
     assert "OPEN json/case" in project.gram("conform --corpus theirs", status=1)
     project.folder = shutil.copytree(project.folder, project.folder.with_name("elsewhere"))

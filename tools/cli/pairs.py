@@ -1,22 +1,17 @@
 """The options that choose two lexers, and say what of their output counts."""
 
-from __future__ import annotations
-
 import argparse
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from gram.conformance.pair import OWN_LEXERS, OWN_PAIR, SIDES, Pair
 from gram.errors import GramError
 from gram.language import Language
 from gram.tools.cli.options import files_under, warn
 from gram.visible import visible
-
-if TYPE_CHECKING:
-    from gram.conformance.trial import Pair
 
 MOST_SPARE_SOURCES = 8
 SPARE_BYTES = 1 << 16
@@ -46,18 +41,16 @@ def add_pair_arguments(parser: argparse.ArgumentParser, *, is_repeat: bool = Fal
 def pair_from(arguments: argparse.Namespace, languages: Sequence[Language]) -> Pair:
     """Gives the pair that the command line names. Any but Gram's own is tried out first, and its fields are printed."""
     pair = named_pair(arguments)
-    return pair if pair.is_own and not arguments.ignore else _settled(pair, arguments, languages)
+    return pair if pair == OWN_PAIR and not arguments.ignore else _settled(pair, arguments, languages)
 
 
 def named_pair(arguments: argparse.Namespace) -> Pair:
     """Gives the pair with its fields not yet settled, and lets its lexers run."""
     from gram.conformance.adapters import trust
-    from gram.conformance.execute.lexers import OWN_LEXERS
-    from gram.conformance.trial import SIDES, Pair
 
-    pair = Pair(
-        Pair.reference if arguments.reference is None else arguments.reference,
-        Pair.candidate if arguments.candidate is None else arguments.candidate,
+    pair = Pair.of(
+        OWN_PAIR.reference if arguments.reference is None else arguments.reference,
+        OWN_PAIR.candidate if arguments.candidate is None else arguments.candidate,
         map_kinds=tuple(sorted(dict(map(_renaming, arguments.map_kind or ())).items())),
         ignore_kinds=tuple(sorted(set(arguments.ignore_kind or ()))),
         utf8_only=arguments.utf8_only or arguments.code_points is not None,
@@ -91,7 +84,7 @@ def _settled(pair: Pair, arguments: argparse.Namespace, languages: Sequence[Lang
     settled = probe.settle(pair, arguments.ignore or (), languages, spare, timeout)
     note = "" if settled.ignore_kinds == pair.ignore_kinds else " Only one side gives EOF, so it is left out."
     print(f"Comparing {', '.join(settled.fields)}.{note}", file=sys.stderr)
-    return settled
+    return Pair.of(**vars(settled))
 
 
 def warn_of_blind_libraries(pair: Pair) -> None:

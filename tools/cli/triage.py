@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gram.conformance.execute.lexers import same
+from gram.conformance.pair import FOREIGN_CORPUS, OWN_PAIR, SIDES
 from gram.conformance.show.alignment import align
 from gram.conformance.show.display import counted, paint, render, table
 from gram.conformance.store import triage
 from gram.conformance.store.corpus import Case, Corpus, read_outcome
-from gram.conformance.trial import SIDES
 from gram.errors import GramError
 from gram.language_file import SHIPPED
 from gram.tools.cli import options, pairs
@@ -57,14 +57,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     pair = pairs.named_pair(arguments)
     corpus = options.corpus_from(arguments, pair)
-    if arguments.corpus is None and pair.is_own and options.FOREIGN_CORPUS.is_dir():
+    if arguments.corpus is None and pair == OWN_PAIR and FOREIGN_CORPUS.is_dir():
         if corpus.root.absolute().parent == Path.cwd() and any(corpus.divergences()):
-            options.warn(f"for the divergences of your own lexer, add --corpus {options.FOREIGN_CORPUS}")
+            options.warn(f"for the divergences of your own lexer, add --corpus {FOREIGN_CORPUS}")
         else:
-            corpus = Corpus(options.FOREIGN_CORPUS)
+            corpus = Corpus(FOREIGN_CORPUS)
     if not corpus.root.is_dir():
         raise GramError(f"{corpus.root}: no such corpus")
-    if not pair.is_own or arguments.ignore:
+    if pair != OWN_PAIR or arguments.ignore:
         if others := sum(not pairs.is_chosen(it.trial.setup.pair, pair, arguments) for it in corpus.divergences()):
             options.warn(f"left out, as filed with other lexers or options: {counted(others, 'divergence')}")
         corpus.wanted = lambda case: pairs.is_chosen(case.trial.setup.pair, pair, arguments)

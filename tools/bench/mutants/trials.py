@@ -117,7 +117,7 @@ def _groups(corpus: Corpus) -> tuple[list[Group], list[Group]]:
     """Gives the accepted cases for the C lexer and for the reference, the shipped languages first."""
     for_c: dict[bytes, Group] = {}
     for_reference: dict[bytes, Group] = {}
-    cases = [case for case in corpus.accepted() if case.trial.setup.pair.is_own]
+    cases = corpus.own_cases()
     for case in sorted(cases, key=lambda case: case.trial.setup.language.name not in language_file.SHIPPED):
         setup, expected = case.trial.setup, corpus.outcome(case)
         table = language_file.to_table(setup.language)
