@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Literal
 
-from gram.conformance.execute.lexers import Failure, Outcome
+from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome
 from gram.records import DIAGNOSTIC_FIELDS, TOKEN_FIELDS, DiagnosticRecord, TokenRecord
 
 # Places in a record.
@@ -49,6 +49,26 @@ def differences(reference: Outcome, candidate: Outcome) -> list[Difference]:
 
 def signatures(reference: Outcome, candidate: Outcome) -> list[str]:
     return [difference.signature for difference in differences(reference, candidate)]
+
+
+def agree(reference: Outcome, candidate: Outcome) -> bool:
+    """The one definition: both lexers gave a verdict, and no difference lies between the two.
+
+    They need not refuse a language, or reject a source, for the same reason. To find a language too large is no
+    verdict (12.13): that is neither agreement nor a difference.
+    """
+    is_too_large = any(isinstance(it, Failure) and it.kind == "too-large" for it in (reference, candidate))
+    return not is_too_large and not differences(reference, candidate)
+
+
+def agree_on(loaded: LoadedPair, source: bytes) -> bool:
+    """`agree`, as a claim for `Sandbox.holds`."""
+    return agree(*loaded.outcomes(source))
+
+
+def meets(outcome: Outcome, expected: Outcome) -> bool:
+    """Whether a lexer gave what a case expects."""
+    return agree(expected, outcome)
 
 
 def _failures(reference: Outcome, candidate: Outcome) -> list[Difference]:

@@ -81,11 +81,12 @@ class LoadedPair:
             self._sides[side] = self._open(side)
         return self._sides[side]
 
-    def dead_rule_dispute(self) -> tuple[Failure, Failure] | None:
-        """Gives each side's list of the rules that can never win, if they differ."""
+    def outcomes(self, source: bytes) -> tuple[Outcome, Outcome]:
+        """What both sides give, or their lists of the rules that can never win, if those differ (12.12)."""
+        outcomes = self.run(0, source), self.run(1, source)
         first, second = (getattr(self.lexer(side), "dead_rules", None) for side in (0, 1))
-        if first is None or second is None or first == second:
-            return None
+        if first == second or None in (first, second) or any(isinstance(it, Failure) for it in outcomes):
+            return outcomes
         return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
 
     def _open(self, side: int) -> Lexer | Failure:
@@ -99,33 +100,6 @@ class LoadedPair:
             raise
         except Exception as error:
             return raised(error)
-
-
-def is_rejection(outcome: Outcome) -> bool:
-    return isinstance(outcome, Failure) and outcome.kind == "rejected"
-
-
-def same(one: Outcome, other: Outcome) -> bool:
-    """Two lexers need not reject a source for the same reason."""
-    return one == other or (is_rejection(one) and is_rejection(other))
-
-
-def outcome_of(side: int, loaded: LoadedPair, source: bytes) -> Outcome:
-    """`LoadedPair.run`, in the form that `Sandbox.call` takes."""
-    return loaded.run(side, source)
-
-
-def dead_rule_dispute(loaded: LoadedPair, _source: bytes) -> tuple[Failure, Failure] | None:
-    """`LoadedPair.dead_rule_dispute`, likewise."""
-    return loaded.dead_rule_dispute()
-
-
-def agree(loaded: LoadedPair, source: bytes) -> bool:
-    """Whether both sides give tokens, and the same ones: a claim for `Sandbox.holds`."""
-    outcome = loaded.run(0, source)
-    if is_rejection(outcome):
-        return is_rejection(loaded.run(1, source))
-    return not isinstance(outcome, Failure) and outcome == loaded.run(1, source) and not loaded.dead_rule_dispute()
 
 
 def raised(error: BaseException) -> Failure:

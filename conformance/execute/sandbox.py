@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from gram import locations
-from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome, dead_rule_dispute, outcome_of
+from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome
 from gram.conformance.pair import Pair
 from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
@@ -51,15 +51,13 @@ class Sandbox:
 
     def run(self, trial: Trial) -> tuple[Outcome, Outcome]:
         """Gives the reference's outcome and the candidate's."""
-        outcomes = self.run_side(trial, 0), self.run_side(trial, 1)
-        if trial.setup.base.rule and not any(isinstance(outcome, Failure) for outcome in outcomes):
-            dispute = self.call(trial, dead_rule_dispute)
-            if isinstance(dispute, tuple):
-                return dispute
+        outcomes = self.call(trial, LoadedPair.outcomes)
+        if isinstance(outcomes, Failure):  # One of them died, and only running each alone tells which.
+            return self.run_side(trial, 0), self.run_side(trial, 1)
         return outcomes
 
     def run_side(self, trial: Trial, side: int) -> Outcome:
-        return self.call(trial, partial(outcome_of, side))
+        return self.call(trial, partial(_run_side, side))
 
     def holds(self, trial: Trial, claim: Callable[[LoadedPair, bytes], bool]) -> bool:
         """Tests a claim in the worker, so that no output has to cross. It does not hold if the worker dies of it."""
@@ -99,6 +97,10 @@ class Sandbox:
     def _read_log(self) -> str:
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 4 * KEPT_LOG_BYTES))
         return self._log.read().decode(errors="replace")
+
+
+def _run_side(side: int, loaded: LoadedPair, source: bytes) -> Outcome:
+    return loaded.run(side, source)
 
 
 def open_sandbox(pair: Pair, timeout: float = DEFAULT_TIMEOUT, *, symbolize: bool = True) -> Sandbox:

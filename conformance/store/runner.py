@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, Literal
 
 from gram.conformance.adapters.view import View
-from gram.conformance.compare.differences import signatures
-from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome, same
+from gram.conformance.compare.differences import meets, signatures
+from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome
 from gram.conformance.execute.pool import Pool
 from gram.conformance.pair import OWN_LEXERS, OWN_PAIR, SIDES, Pair
 from gram.conformance.show.alignment import Alignment, align
@@ -92,7 +92,7 @@ class Runner:
             name = "C lexer" if impl == "c" else "reference" if impl == "reference" else SIDES[side]
             for batch, path in [(trial.setup.batch, trial.setup.path), *(ways() if impl == "c" else ())]:
                 outcome = sandbox.run_side(trial.with_setup(batch=batch, path=path), side)
-                if not same(outcome, expected):
+                if not meets(outcome, expected):
                     note = f"batch {batch}, {path or 'fastest'} path" if impl == "c" else ""
                     names = ("expected", name)
                     return Result(case, "failed", note, align(trial.source, (expected, outcome), names=names))
@@ -136,18 +136,16 @@ def ways() -> list[tuple[int, str]]:
 
 
 def declare_alike(loaded: LoadedPair, _source: bytes = b"") -> bool:
-    """Whether both sides find the same dead rules (12.12) and, if they are Gram's, keywords (4.1) and groups (4.5)."""
+    """Whether Gram's two lexers find the same dead rules (12.12), keywords (4.1) and groups (4.5)."""
     reference, candidate = loaded.lexer(0), loaded.lexer(1)
-    if isinstance(reference, ReferenceLexer) and isinstance(candidate, CLexer):
-        tables = candidate.tables
-        if (reference.keywords, reference.groups) != (tables.keywords, tables.groups):
-            return False
-    return not loaded.dead_rule_dispute()
+    if not (isinstance(reference, ReferenceLexer) and isinstance(candidate, CLexer)):
+        return True
+    return all(getattr(reference, it) == getattr(candidate.tables, it) for it in ("dead_rules", "keywords", "groups"))
 
 
 def all_give(expected: Outcome, sides: tuple[int, ...], loaded: LoadedPair, source: bytes) -> bool:
     """Runs in the sandbox, where the C lexer's tables are compiled once for all its ways."""
-    if any(not same(loaded.run(side, source), expected) for side in sides):
+    if any(not meets(loaded.run(side, source), expected) for side in sides):
         return False
     if len(sides) == 2 and not declare_alike(loaded):
         return False

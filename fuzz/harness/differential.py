@@ -62,10 +62,7 @@ class LanguageRunner:
 
     def run(self, data: bytes) -> Output | None:
         trial = self.judge.job.inputs.trial(data)
-        loaded = LoadedPair(trial.setup)
-        if dispute := loaded.dead_rule_dispute():
-            self.judge.weigh(data, *dispute)
-        return self.judge.weigh(data, loaded.run(0, trial.source), loaded.run(1, trial.source))
+        return self.judge.weigh(data, *LoadedPair(trial.setup).outcomes(trial.source))
 
 
 class Judge:

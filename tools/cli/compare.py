@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Final, Literal
 
-from gram.conformance.compare.differences import differences
-from gram.conformance.execute.lexers import Failure, agree
+from gram.conformance.compare.differences import agree_on, differences
+from gram.conformance.execute.lexers import Failure
 from gram.conformance.execute.pool import Pool
 from gram.conformance.pair import Pair
 from gram.conformance.show.alignment import Alignment, align
@@ -73,13 +73,11 @@ def _compare(pool: Pool, language: Language, pair: Pair, file: str) -> Alignment
     trial = options.read_trial(file, language, pair)
     if not trial.setup.pair.admits(trial.source):
         return SKIPPED
-    if pool.sandbox(trial.setup.pair).holds(trial, agree):
+    if pool.sandbox(trial.setup.pair).holds(trial, agree_on):
         return None
     outcomes = pool.run(trial)
     if differences(*outcomes):
         return align(trial.source, outcomes)
-    if refusal := next((outcome for outcome in outcomes if isinstance(outcome, Failure)), None):
-        if refusal.kind == "refused" and options.has_notes(file):
-            return None  # The case brings a language in order to have it refused.
-        raise GramError(f"{file}: nothing was compared: {refusal.detail}")
+    if too_large := [it for it in outcomes if isinstance(it, Failure) and it.kind == "too-large"]:
+        raise GramError(f"{file}: nothing was compared: {too_large[0].detail}")
     raise GramError(f"{file}: the lexers differed once and then agreed, so one depends on what ran before it")

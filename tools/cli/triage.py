@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from gram.conformance.execute.lexers import same
+from gram.conformance.compare.differences import meets
 from gram.conformance.pair import FOREIGN_CORPUS, OWN_PAIR, SIDES
 from gram.conformance.show.alignment import align
 from gram.conformance.show.display import counted, paint, render, table
@@ -136,7 +136,7 @@ def _accept(corpus: Corpus, arguments: argparse.Namespace) -> None:
     expectations = [own or triage.expectation_from(it, arguments.side) for it in divergences]
     accepted = triage.accept(corpus, list(zip(cases, names, expectations, strict=True)))
     for divergence, case, expected in zip(divergences, accepted, expectations, strict=True):
-        wrong = [side for side, outcome in zip(SIDES, divergence.outcomes, strict=True) if not same(outcome, expected)]
+        wrong = [side for side, outcome in zip(SIDES, divergence.outcomes, strict=True) if not meets(outcome, expected)]
         outlook = f"; it fails until you fix the {' and the '.join(wrong)}" if wrong else ""
         print(visible(f"Accepted {divergence.case.name} as {case.label}{outlook}."))
 
