@@ -1,7 +1,6 @@
 """What the three kinds of adapter have in common."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from gram.conformance.execute.lexers import Failure
@@ -16,10 +15,6 @@ class Report(NamedTuple):
     complaint: str | None = None  # From a command that exited 1: its standard error.
 
 
-class MalformedError(ValueError):
-    """What a lexer gave is not the JSON form."""
-
-
 class Adapter(Protocol):
     def report(self, source: bytes) -> Report | Failure: ...
 
@@ -27,12 +22,3 @@ class Adapter(Protocol):
 def most_items(source: bytes) -> int:
     """Far more tokens and diagnostics than any lexer needs, so only one that never stops gets there."""
     return 16 * len(source) + 256
-
-
-def json_lines(output: bytes) -> Iterator[object]:
-    for number, line in enumerate(output.split(b"\n"), 1):
-        try:
-            if line.strip():
-                yield json.loads(line)
-        except (ValueError, RecursionError):
-            raise MalformedError(f"line {number} is not JSON: {line[:80]!r}") from None

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO
 
-from gram.conformance.adapters.adapter import ENDLESS, Report, json_lines, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.compare.json_form import parse_lines
 from gram.conformance.execute.lexers import Failure
 from gram.conformance.execute.sandbox import KEPT_LOG_BYTES, describe_death
 
@@ -36,7 +37,7 @@ class Command:
                 status = process.wait()
         if status not in (0, 1):
             return describe_death(status, errors)
-        return Report(list(json_lines(output)), errors if status else None)
+        return Report(parse_lines(output), errors if status else None)
 
     def _start(self, stdin: IO[bytes], group: int) -> "subprocess.Popen[bytes]":
         # A command that was built for AFL++ must not take the harness's engine for its own.

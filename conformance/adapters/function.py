@@ -1,7 +1,6 @@
 """`python:MODULE:FUNCTION`: a function that takes bytes and yields one dict per token."""
 
 import builtins
-import dis
 import importlib
 import re
 import sys
@@ -11,7 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from gram.conformance.adapters.adapter import ENDLESS, MalformedError, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.compare.json_form import MalformedError
 from gram.conformance.execute.lexers import Failure, raised
 
 
@@ -81,19 +81,6 @@ def _cause(error: BaseException, source: bytes) -> str:
     """The words that open the message, without the part that quotes the source."""
     message = error.args[0] if error.args and isinstance(error.args[0], str) else ""
     words = [word for word in re.split(r"[^A-Za-z -]", message, maxsplit=1)[0].split() if len(word) > 2]
-    while words and words[-1].encode() in source and not _is_own_word(words[-1], error):
-        words.pop()
+    if words and words[-1].encode() in source and words[-1] not in "".join(traceback.format_tb(error.__traceback__)):
+        words.pop()  # As in f"unexpected word {word}". One that the code spells out is in the source by chance.
     return "-".join(words[:4]).lower() or type(error).__name__
-
-
-def _is_own_word(word: str, error: BaseException) -> bool:
-    """Whether the lexer would have said it anyway: its code spells it out, or the message comes from C."""
-    frames = []
-    place = error.__traceback__
-    while place and place.tb_next:
-        frames.append(place.tb_frame)
-        place = place.tb_next
-    if place is None or place.tb_frame.f_code.co_code[place.tb_lasti] != dis.opmap["RAISE_VARARGS"]:
-        return True
-    texts = (it for frame in (*frames[1:], place.tb_frame) for it in frame.f_code.co_consts if isinstance(it, str))
-    return any(word in text.split() for text in texts)

@@ -4,8 +4,9 @@ from contextlib import chdir
 from pathlib import Path
 
 from gram.conformance.adapters import trust
-from gram.conformance.adapters.adapter import Adapter, MalformedError, Report
+from gram.conformance.adapters.adapter import Adapter, Report
 from gram.conformance.adapters.view import View
+from gram.conformance.compare.json_form import MalformedError
 from gram.conformance.execute.lexers import Failure, Outcome, open_lexer
 from gram.conformance.pair import SIDES, Pair
 from gram.conformance.trial import Setup
@@ -33,9 +34,7 @@ class AdaptedSide:
         self._pair = pair
         self.dead_rules = None
         # A library's tokens have no text but their spans.
-        self._view = View(
-            pair, counts_code_points=SIDES[side] in pair.code_points, gives_text=not impl.startswith("lib:")
-        )
+        self._view = View(pair, counts_code_points=SIDES[side] in pair.code_points, spans_text=impl.startswith("lib:"))
         if not impl.startswith(SCHEMES):
             raise GramError(
                 f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND"

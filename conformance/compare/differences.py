@@ -5,21 +5,10 @@ A signature says what differs, never where. Grouping, minimizing and triage all 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Literal
+from typing import Final, Literal
 
+from gram.conformance.compare.records import Diagnostic, Token, named
 from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome
-from gram.records import DIAGNOSTIC_FIELDS, TOKEN_FIELDS, DiagnosticRecord, TokenRecord
-
-# Places in a record.
-NAME: Final = 0
-START: Final = 1
-LENGTH: Final = 2
-LINE: Final = 3
-COLUMN: Final = 4
-FLAGS: Final = 5
-VALUE: Final = 6
-LITERAL: Final = 7
-TEXT: Final = 8  # Only where a text is not what the token spans: see adapters/view.py.
 
 RULE_FLAG: Final = 0x4000
 
@@ -42,8 +31,9 @@ def differences(reference: Outcome, candidate: Outcome) -> list[Difference]:
         return _failures(reference, candidate)
     if reference == candidate:
         return []
-    tokens = _TokenWalk(reference[0], candidate[0])
-    found = tokens.found + _diagnostic_differences(tokens.undisputed(reference[1]), tokens.undisputed(candidate[1]))
+    (left, left_diagnostics), (right, right_diagnostics) = named(reference), named(candidate)
+    walk = _TokenWalk(left, right)
+    found = walk.found + _diagnostic_differences(walk.undisputed(left_diagnostics), walk.undisputed(right_diagnostics))
     return sorted(found, key=lambda difference: difference.start)
 
 
@@ -90,7 +80,7 @@ def _failures(reference: Outcome, candidate: Outcome) -> list[Difference]:
 class _TokenWalk:
     """Walks two token lists in step. After the sides part, it resumes at the next start that both share."""
 
-    def __init__(self, reference: list[TokenRecord], candidate: list[TokenRecord]) -> None:
+    def __init__(self, reference: list[Token], candidate: list[Token]) -> None:
         self.reference, self.candidate = reference, candidate
         self.i = self.j = 0
         self.found: list[Difference] = []
@@ -99,22 +89,22 @@ class _TokenWalk:
         while self.i < len(reference) or self.j < len(candidate):
             self._step()
 
-    def undisputed(self, diagnostics: list[DiagnosticRecord]) -> list[tuple[int, DiagnosticRecord]]:
+    def undisputed(self, diagnostics: list[Diagnostic]) -> list[tuple[int, Diagnostic]]:
         """Numbers the diagnostics, and leaves out those that only echo a difference between tokens."""
         kept = []
         ranges = iter(self.disputed)
         current = next(ranges, None)
         for index, diagnostic in enumerate(diagnostics):
-            while current is not None and current[1] < diagnostic[START]:
+            while current is not None and current[1] < diagnostic.start:
                 current = next(ranges, None)
-            if current is None or diagnostic[START] < current[0]:
+            if current is None or diagnostic.start < current[0]:
                 kept.append((index, diagnostic))
         return kept
 
     def _step(self) -> None:
         left = self.reference[self.i] if self.i < len(self.reference) else None
         right = self.candidate[self.j] if self.j < len(self.candidate) else None
-        if left is None or right is None or left[:LINE] != right[:LINE]:
+        if left is None or right is None or (left != right and left.outline != right.outline):
             self._part(left, right)
             return
         if left == right:
@@ -125,35 +115,32 @@ class _TokenWalk:
         self.i += 1
         self.j += 1
 
-    def _compare_position(self, left: TokenRecord, right: TokenRecord) -> None:
+    def _compare_position(self, left: Token, right: Token) -> None:
         # A wrong position stays wrong on later tokens, so only a change in the error counts.
-        drift = (right[LINE] - left[LINE], right[COLUMN] - left[COLUMN])
+        drift = (right.line - left.line, right.column - left.column)
         for offset, field in enumerate(("line", "column")):
             if drift[offset] not in (0, self.drift[offset]):
                 self._add(field, field, (left,), lead=self._previous_start())
                 break
         self.drift = drift
 
-    def _compare_content(self, left: TokenRecord, right: TokenRecord) -> None:
-        for index in (FLAGS, VALUE, LITERAL):
-            if left[index] != right[index]:
-                field = TOKEN_FIELDS[index]
+    def _compare_content(self, left: Token, right: Token) -> None:
+        for field in ("flags", "value", "literal", "text"):
+            if getattr(left, field) != getattr(right, field):
                 difference = self._add(f"{field}:{_kind(left)}", field, (left,))
-                if index == FLAGS:  # Flags follow from what a token reports.
+                if field == "flags":  # Flags follow from what a token reports.
                     self.disputed.append((difference.start, difference.end - 1))
                 return
-        if left[TEXT:] != right[TEXT:]:
-            self._add(f"text:{_kind(left)}", "text", (left,))
 
-    def _part(self, left: TokenRecord | None, right: TokenRecord | None) -> None:
+    def _part(self, left: Token | None, right: Token | None) -> None:
         present = [token for token in (left, right) if token is not None]
-        if left is None or right is None or left[NAME] != right[NAME]:
+        if left is None or right is None or left.kind != right.kind:
             field = "kind"
         else:
-            field = "start" if left[START] != right[START] else "length"
-        start = min(token[START] for token in present)
+            field = "start" if left.start != right.start else "length"
+        start = min(token.start for token in present)
         # Without text of its own, such as an INDENT, a token is explained by what comes before it.
-        textless = field == "start" or any(token[LENGTH] == 0 for token in present)
+        textless = field == "start" or any(token.length == 0 for token in present)
         lead = self._previous_start() if textless else start
         # Where one side only has a token too many, the one that happens to come next must not split the fault.
         if _is_extra(self.reference, self.i, right):
@@ -166,11 +153,11 @@ class _TokenWalk:
         self.disputed.append((start, self._resume_after(start) - 1))
 
     def _previous_start(self) -> int:
-        return self.reference[self.i - 1][START] if self.i else 0
+        return self.reference[self.i - 1].start if self.i else 0
 
     def _resume_after(self, start: int) -> float:
         while self.i < len(self.reference) and self.j < len(self.candidate):
-            left, right = self.reference[self.i][START], self.candidate[self.j][START]
+            left, right = self.reference[self.i].start, self.candidate[self.j].start
             if left == right > start:
                 return left
             self.i += left <= right
@@ -178,7 +165,7 @@ class _TokenWalk:
         self.i, self.j = len(self.reference), len(self.candidate)
         return float("inf")
 
-    def _add(self, signature: str, field: str, tokens: Sequence[TokenRecord], lead: int | None = None) -> Difference:
+    def _add(self, signature: str, field: str, tokens: Sequence[Token], lead: int | None = None) -> Difference:
         start, end = _span(tokens)
         difference = Difference(signature, field, "tokens", self.i, self.j, start, end, start if lead is None else lead)
         self.found.append(difference)
@@ -186,15 +173,15 @@ class _TokenWalk:
 
 
 def _diagnostic_differences(
-    reference: list[tuple[int, DiagnosticRecord]], candidate: list[tuple[int, DiagnosticRecord]]
+    reference: list[tuple[int, Diagnostic]], candidate: list[tuple[int, Diagnostic]]
 ) -> list[Difference]:
     found = []
     i = j = 0
     while i < len(reference) or j < len(candidate):
         left_index, left = reference[i] if i < len(reference) else (_next_index(reference), None)
         right_index, right = candidate[j] if j < len(candidate) else (_next_index(candidate), None)
-        if left is not None and right is not None and left[START] != right[START]:
-            left, right = (left, None) if left[START] < right[START] else (None, right)
+        if left is not None and right is not None and left.start != right.start:
+            left, right = (left, None) if left.start < right.start else (None, right)
         i += left is not None
         j += right is not None
         if left != right:
@@ -204,34 +191,34 @@ def _diagnostic_differences(
     return found
 
 
-def _diagnostic_signature(left: DiagnosticRecord | None, right: DiagnosticRecord | None) -> tuple[str, str]:
-    if left is None or right is None or left[NAME] != right[NAME]:
-        return "diagnostic", f"diagnostic:{left[NAME] if left else 'none'}/{right[NAME] if right else 'none'}"
-    field = next(name for name, one, other in zip(DIAGNOSTIC_FIELDS, left, right, strict=True) if one != other)
-    return field, field if field in ("line", "column") else f"{field}:{left[NAME]}"
+def _diagnostic_signature(left: Diagnostic | None, right: Diagnostic | None) -> tuple[str, str]:
+    if left is None or right is None or left.diagnostic != right.diagnostic:
+        return "diagnostic", f"diagnostic:{left.diagnostic if left else 'none'}/{right.diagnostic if right else 'none'}"
+    field = next(name for name, one, other in zip(Diagnostic._fields, left, right, strict=True) if one != other)
+    return field, field if field in ("line", "column") else f"{field}:{left.diagnostic}"
 
 
-def _is_extra(tokens: list[TokenRecord], index: int, other: TokenRecord | None) -> bool:
+def _is_extra(tokens: list[Token], index: int, other: Token | None) -> bool:
     """Whether `other` matches the next token, or lies wholly after this one and is no mere shift of it."""
     if other is None or index >= len(tokens):
         return False
-    if index + 1 < len(tokens) and tokens[index + 1][:LINE] == other[:LINE]:
+    if index + 1 < len(tokens) and tokens[index + 1].outline == other.outline:
         return True
     token = tokens[index]
-    is_alike = token[NAME] == other[NAME] and token[LENGTH] == other[LENGTH]
-    return not is_alike and token[START] + max(1, token[LENGTH]) <= other[START]
+    is_alike = token.kind == other.kind and token.length == other.length
+    return not is_alike and token.start + max(1, token.length) <= other.start
 
 
-def _next_index(numbered: list[tuple[int, DiagnosticRecord]]) -> int:
+def _next_index(numbered: list[tuple[int, Diagnostic]]) -> int:
     return numbered[-1][0] + 1 if numbered else 0
 
 
-def _span(records: Sequence[tuple[Any, ...]]) -> tuple[int, int]:
-    return min(record[START] for record in records), max(record[START] + record[LENGTH] for record in records)
+def _span(records: Sequence[Token | Diagnostic]) -> tuple[int, int]:
+    return min(record.start for record in records), max(record.end for record in records)
 
 
-def _kind(token: TokenRecord | None) -> str:
+def _kind(token: Token | None) -> str:
     if token is None:
         return "none"
     # The same code runs every rule, so their names would only split one fault into many.
-    return "rule" if token[FLAGS] > 0 and token[FLAGS] & RULE_FLAG else token[NAME]
+    return "rule" if token.flags > 0 and token.flags & RULE_FLAG else token.kind

@@ -1,11 +1,19 @@
-"""The JSON form of an outcome: one object to a line, in source order (10.5)."""
+"""The JSON form of an outcome: one object to a line, in source order (10.5). Cases and adapters both speak it."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
-from gram.records import DiagnosticRecord, Output, TokenRecord
+from gram.conformance.compare.records import ABSENT, NO_KIND, SPANNED, Diagnostic, Token, named
+from gram.conformance.execute.lexers import Failure, Outcome
+from gram.conformance.pair import OWN_PAIR, Pair
+from gram.records import Output
+
+_NUMBERS = ("line", "column", "flags", "value")
+
+
+class MalformedError(ValueError):
+    """Something is not the JSON form."""
 
 
 def dumps(outcome: Outcome, source: bytes) -> str:
@@ -16,86 +24,148 @@ def objects(outcome: Outcome, source: bytes) -> Iterator[dict[str, Any]]:
     if isinstance(outcome, Failure):
         yield {"failure": outcome.kind, "cause": outcome.cause, "message": outcome.detail}
         return
-    tokens, diagnostics = outcome
-    given = 0
+    tokens, diagnostics = named(outcome)
+    diagnostics.reverse()
     for token in tokens:
-        while given < len(diagnostics) and (diagnostics[given][1] < token[1] or token[0] == "EOF"):
-            yield diagnostic_object(diagnostics[given])
-            given += 1
-        yield token_object(token, source)
-    yield from map(diagnostic_object, diagnostics[given:])
+        while diagnostics and (diagnostics[-1].start < token.start or token.kind == "EOF"):
+            yield _diagnostic_object(diagnostics.pop())
+        item = {key: value for key, value in token._asdict().items() if type(value) in (str, int)}
+        yield _given(item) | _text_entry("text", token.text_in(source)) | _text_entry("literal", token.literal)
+    yield from map(_diagnostic_object, reversed(diagnostics))
 
 
-def token_object(token: TokenRecord, source: bytes) -> dict[str, Any]:
-    kind, start, length, line, column, flags, value, literal = token[:8]
-    (text,) = token[8:] or (source[start : start + length],)
-    item = {"kind": kind, "start": start, "length": length, "line": line, "column": column}
-    return _given(item | {"flags": flags, "value": value}) | _text("text", text) | _text("literal", literal)
-
-
-def diagnostic_object(diagnostic: DiagnosticRecord) -> dict[str, Any]:
-    code, start, length, line, column, severity = diagnostic
-    place = _given({"start": start, "length": length, "line": line, "column": column})
-    return {"diagnostic": code} | ({"severity": severity} if severity else {}) | place
+def _diagnostic_object(it: Diagnostic) -> dict[str, Any]:
+    place = {"start": it.start, "length": it.length, "line": it.line, "column": it.column}
+    return _given({"diagnostic": it.diagnostic, "severity": it.severity or ABSENT} | place)
 
 
 def _given(item: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in item.items() if value not in (ABSENT, NO_KIND)}
 
 
-def loads(text: str, source: bytes | None = None) -> Outcome:
-    """Raises ValueError, naming the line, on anything but the JSON form.
-
-    A token whose text is not what it spans in `source` keeps that text as a ninth item, and so equals no true one.
-    """
-    output: Output = ([], [])
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            item = json.loads(line)
-            if not isinstance(item, dict):
-                raise ValueError("it must be a JSON object")
-            if "failure" in item:
-                return Failure(item["failure"], item.get("cause", ""), item.get("message", ""))
-            _add(item, output, source)
-        except KeyError as error:
-            raise ValueError(f"line {number}: the key {error} is missing") from None
-        except (ValueError, TypeError, AttributeError) as error:
-            raise ValueError(f"line {number}: {error}") from None
-    return output
-
-
-def _add(item: Mapping[str, Any], output: Output, source: bytes | None) -> None:
-    start, length, line, column = _integers(item, ("start", "length", "line", "column"))
-    if "diagnostic" in item:
-        output[1].append((item["diagnostic"], start, length, line, column, item["severity"]))
-        return
-    flags, value = _integers(item, ("flags", "value"))
-    token: Any = (item["kind"], start, length, line, column, flags, value, _bytes(item, "literal"))
-    text = _bytes(item, "text")
-    if source is not None and text not in (None, source[start : start + length]):
-        token += (text,)
-    output[0].append(token)
-
-
-def _integers(item: Mapping[str, Any], keys: Iterable[str]) -> Iterator[int]:
-    for key in keys:
-        if type(item[key]) is not int:
-            raise ValueError(f"{key} must be an integer, not {item[key]!r}")
-        yield item[key]
-
-
-def _bytes(item: Mapping[str, Any], key: str) -> bytes | None:
-    if f"{key}_hex" in item:
-        return bytes.fromhex(item[f"{key}_hex"])
-    return item[key].encode() if key in item else None
-
-
-def _text(key: str, data: bytes | None) -> dict[str, Any]:
-    if data is None:
-        return {}
+def _text_entry(key: str, data: bytes | None) -> dict[str, Any]:
     try:
-        return {key: data.decode()}
-    except UnicodeDecodeError:
-        return {f"{key}_hex": data.hex()}
+        return {} if data is None else {key: data.decode()}
+    except UnicodeDecodeError as error:
+        return {f"{key}_hex": error.object.hex()}
+
+
+def loads(text: str, source: bytes | None = None, pair: Pair = OWN_PAIR) -> Outcome:
+    """Reads what `dumps` wrote of an outcome of `pair`. Without the source, a token's text is not looked at."""
+    items = parse_lines(text.encode())
+    if items and isinstance(items[0], dict) and "failure" in items[0]:
+        return Failure(items[0]["failure"], items[0].get("cause", ""), items[0].get("message", ""))
+    reader = Reader(pair.fields, pair.required_fields, spans_text=pair == OWN_PAIR, reads_text=source is not None)
+    return reader.read(items, source or b"")
+
+
+def parse_lines(data: bytes) -> list[Any]:
+    items = []
+    for number, line in enumerate(data.split(b"\n"), 1):
+        try:
+            items += [json.loads(line)] if line.strip() else []
+        except (ValueError, RecursionError):
+            raise MalformedError(f"line {number} is not JSON: {line[:80]!r}") from None
+    return items
+
+
+class Reader:
+    """Turns objects into records. A field that is missing, or not among `fields`, holds ABSENT, NO_KIND or None."""
+
+    def __init__(
+        self,
+        fields: Collection[str],
+        required: Collection[str] = (),
+        *,
+        spans_text: bool = False,
+        reads_text: bool = True,
+    ) -> None:
+        """With `spans_text`, a token that gives no text has the text that it spans."""
+        self._fields = frozenset(fields)
+        self._required = required
+        # No token has the key None, so looking a field up by these gives ABSENT for one that is not compared.
+        self._number_keys = [name if name in fields else None for name in _NUMBERS]
+        self._reads_text = reads_text and "text" in fields
+        self._no_text = SPANNED if spans_text and "text" in fields else None
+
+    def read(self, items: Iterable[Any], source: bytes, to_bytes: Callable[[int], int] | None = None) -> Output:
+        """`to_bytes` converts offsets that count something else. Raises MalformedError on all but the JSON form."""
+        tokens, diagnostics = [], []
+        for number, item in enumerate(items, 1):
+            try:
+                start, length = _span(item)
+                if to_bytes:
+                    start, length = to_bytes(start), to_bytes(start + length) - to_bytes(start)
+                if self._required:
+                    self._check_required(item)
+                if "diagnostic" in item:
+                    line, column = (_integer(item, key) for key in self._number_keys[:2])
+                    code, severity = _string(item, "diagnostic"), _string(item, "severity")
+                    diagnostics.append((code, start, length, line, column, severity))
+                else:
+                    tokens.append(self._token(item, start, length, source))
+            except ValueError as error:
+                raise MalformedError(f"token {number}: {error}, in {repr(item)[:200]}") from None
+        return tokens, diagnostics
+
+    def _check_required(self, item: Mapping[Any, Any]) -> None:
+        for key in Diagnostic._fields if "diagnostic" in item else Token._fields:
+            if key in self._required and item.get(key) is None:
+                raise ValueError(f"{key} is required")
+
+    def _token(self, item: Mapping[Any, Any], start: int, length: int, source: bytes) -> Any:
+        """Runs for each token of each input, so it makes the plain tuple itself, and tries the usual case first."""
+        get = item.get
+        kind = get("kind", NO_KIND)
+        if type(kind) is not str:
+            kind = _string(item, "kind") if "kind" in self._fields else NO_KIND
+        line_key, column_key, flags_key, value_key = self._number_keys
+        line, column = get(line_key, ABSENT), get(column_key, ABSENT)
+        flags, value = get(flags_key, ABSENT), get(value_key, ABSENT)
+        if not type(line) is type(column) is type(flags) is type(value) is int:
+            line, column, flags, value = (_integer(item, key) for key in self._number_keys)
+        literal = _text(item, "literal") if "literal" in self._fields else None
+        record = (kind, start, length, line, column, flags, value, literal)
+        text = _text(item, "text") if self._reads_text else None
+        if text is None:
+            return record if self._no_text is SPANNED else (*record, None)
+        return record if text == source[start : start + length] else (*record, text)
+
+
+def _span(item: Any) -> tuple[int, int]:
+    if type(item) is not dict and not isinstance(item, Mapping):
+        raise ValueError(f"it must be a dict, not {type(item).__name__}")
+    start, length = item.get("start"), item.get("length")
+    if type(start) is type(length) is int and start >= 0 and length >= 0:
+        return start, length
+    for key in ("start", "length"):
+        if item.get(key) is None:
+            raise ValueError(f"{key} is required")
+        if _integer(item, key) < 0:
+            raise ValueError(f"{key} must not be negative")
+    return int(item["start"]), int(item["length"])
+
+
+def _integer(item: Mapping[Any, Any], key: str | None) -> int:
+    value = item.get(key)
+    if value is not None and (not isinstance(value, int) or isinstance(value, bool)):
+        raise ValueError(f"{key} must be an integer")
+    return ABSENT if value is None else int(value)
+
+
+def _string(item: Mapping[Any, Any], key: str) -> str:
+    value = item.get(key, "")
+    if not isinstance(value, str):
+        raise ValueError(f"{key} must be a string")
+    return "".join(value)  # A plain string, whatever class the lexer derived from it.
+
+
+def _text(item: Mapping[Any, Any], key: str) -> bytes | None:
+    if item.get(key) is not None:
+        return _string(item, key).encode(errors="surrogatepass")
+    if item.get(key := f"{key}_hex") is None:
+        return None
+    try:
+        return bytes.fromhex(_string(item, key))
+    except ValueError:
+        raise ValueError(f"{key} must be a string of hex digits") from None

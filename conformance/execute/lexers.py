@@ -1,7 +1,7 @@
 """The one interface that every lexer sits behind."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from gram.conformance.trial import Setup
 from gram.errors import GramError
@@ -10,10 +10,6 @@ from gram.records import Output
 
 if TYPE_CHECKING:
     from gram.reference.lexer import Lexer as ReferenceLexer
-
-# In a record, a number and a kind that its lexer does not give, or its pair does not compare.
-ABSENT: Final = -(2**64)
-NO_KIND: Final = "?"
 
 
 @dataclass(frozen=True)

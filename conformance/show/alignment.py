@@ -7,18 +7,18 @@ from itertools import islice, zip_longest
 from os.path import commonprefix
 from typing import Any, TypeAlias
 
-from gram.conformance.compare.differences import LENGTH, LINE, START, Difference, differences
-from gram.conformance.execute.lexers import ABSENT, NO_KIND, Failure, Outcome
+from gram.conformance.compare.differences import Difference, differences
+from gram.conformance.compare.records import ABSENT, NO_KIND, Diagnostic, Token, named
+from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.pair import SIDES
 from gram.conformance.show.excerpt import Excerpt, excerpt, lines_above, position
-from gram.records import DIAGNOSTIC_FIELDS, TOKEN_FIELDS
 from gram.visible import clip, decode, encode, visible, visible_lines
 
 ROWS_BEFORE, ROWS_FROM = 2, 4
 LINES_ABOVE = 2
 TEXT_CELLS = 20
 
-_Record: TypeAlias = tuple[Any, ...]
+_Record: TypeAlias = Token | Diagnostic
 _FAILURE_VERBS = {
     "refused": "refuses the language",
     "too-large": "finds the language too large",
@@ -71,7 +71,7 @@ def align(
     found = differences(*outcomes) or [Difference("", "", "outcome")]
     difference = next((it for it in found if it.signature == signature), found[0])
     failures = [(name, it) for name, it in zip(names, outcomes, strict=True) if isinstance(it, Failure)]
-    left, right = (([], []) if isinstance(it, Failure) else it for it in outcomes)
+    left, right = (named(([], []) if isinstance(it, Failure) else it) for it in outcomes)
     start = max(0, min(difference.start, len(source)))
     line, column = position(source, start)
     if failures:
@@ -101,7 +101,7 @@ def _describe_failure(name: str, failure: Failure) -> str:
 
 
 def _describe_values(field: str, records: tuple[Sequence[_Record], Sequence[_Record]], names: tuple[str, str]) -> str:
-    if field not in (*TOKEN_FIELDS, "severity"):
+    if field not in (*Token._fields[:-1], "severity"):
         return ""  # One side may just lack the diagnostic, which the rows show better.
     left, right = (_named(side[0])[field] if side else None for side in records)
     shown = _literals(left, right) if field == "literal" else [_format(field, it) for it in (left, right)]
@@ -117,18 +117,18 @@ def _rows(source: bytes, left: Sequence[_Record], right: Sequence[_Record], at: 
     # Pairing looks further than it shows, or the edge of the window would pass for a difference.
     pairs = islice(_pair_up(left[i : i + 8 * ROWS_FROM], right[j : j + 8 * ROWS_FROM]), ROWS_FROM)
     if stream == "diagnostics" and at.stream != "outcome":
-        pairs = islice((pair for pair in pairs if any(it and it[START] <= at.end for it in pair)), ROWS_FROM)
+        pairs = islice((pair for pair in pairs if any(it and it.start <= at.end for it in pair)), ROWS_FROM)
     return rows + [_row(source, *pair, is_focus=is_focus and not index) for index, pair in enumerate(pairs)]
 
 
 def _reach(records: Sequence[_Record], at: Difference) -> int:
     """The index of the first record that touches the difference or comes after it."""
-    ends = (record[START] + max(1, record[LENGTH]) for record in records)
+    ends = (record.start + max(1, record.length) for record in records)
     return next((index for index, end in enumerate(ends) if end > at.start), len(records))
 
 
 def _pair_up(left: Sequence[_Record], right: Sequence[_Record]) -> Iterator[tuple[_Record | None, _Record | None]]:
-    matcher = SequenceMatcher(None, [it[:LINE] for it in left], [it[:LINE] for it in right], autojunk=False)
+    matcher = SequenceMatcher(None, [it.outline for it in left], [it.outline for it in right], autojunk=False)
     for _, left_start, left_end, right_start, right_end in matcher.get_opcodes():
         yield from zip_longest(left[left_start:left_end], right[right_start:right_end])
 
@@ -168,10 +168,7 @@ def _cells(source: bytes, record: _Record | None, opposite: _Record | None) -> t
 
 
 def _named(record: _Record, source: bytes = b"") -> dict[str, Any]:
-    if len(record) == len(DIAGNOSTIC_FIELDS):
-        return dict(zip(DIAGNOSTIC_FIELDS, record, strict=True))
-    text = source[record[START] : record[START] + record[LENGTH]]  # Unless the record has one of its own.
-    return dict(zip((*TOKEN_FIELDS, "text"), (*record, text), strict=False))
+    return record._asdict() | ({"text": record.text_in(source)} if isinstance(record, Token) else {})
 
 
 def _format(field: str, value: object) -> str:

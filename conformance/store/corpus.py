@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from gram import files, language_file, locations
-from gram.conformance.adapters import view
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.pair import OWN_PAIR, SIDES
@@ -192,7 +191,7 @@ def read_outcome(path: Path, trial: Trial) -> Outcome:
     """Reads an outcome of `trial`. It needs only the fields that the trial's pair compares."""
     try:
         text = path.read_text("utf-8-sig")
-        return json_form.loads(text, trial.source) if trial.setup.pair == OWN_PAIR else view.read_stored(text, trial)
+        return json_form.loads(text, trial.source, trial.setup.pair)
     except ValueError as error:
         raise GramError(f"{path}: {error}") from None
 

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gram.conformance.compare.differences import TEXT, signatures
+from gram.conformance.compare.differences import signatures
+from gram.conformance.compare.records import SPANNED, named
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.pool import Pool
 from gram.conformance.pair import OWN_PAIR, SIDES
@@ -143,12 +144,15 @@ def _check_expectation(case: Case, expected: Outcome) -> None:
             raise GramError(f"{case.name}: that output is a failure ({expected.kind}), which no case may expect")
         return
     size = len(case.trial.source)
-    for name, start, length in [token[:3] for token in expected[0]] + [report[:3] for report in expected[1]]:
+    tokens, diagnostics = named(expected)
+    for name, start, length in [it.outline for it in tokens] + [it.outline for it in diagnostics]:
         if not 0 <= start <= start + length <= size:
             raise GramError(f"{case.name}: {name} at {start}+{length} lies outside the source, which has {size} bytes")
-    for token in expected[0] if case.trial.setup.pair == OWN_PAIR else ():
-        if token[TEXT:]:
-            raise GramError(f"{case.name}: the text of {token[0]} at {token[1]}+{token[2]} is not what it spans")
+    for token in tokens if case.trial.setup.pair == OWN_PAIR else ():
+        if token.text is not SPANNED:
+            raise GramError(
+                f"{case.name}: the text of {token.kind} at {token.start}+{token.length} is not what it spans"
+            )
 
 
 def _check_vacancy(corpus: Corpus, target: Case, expected: Outcome) -> None:
