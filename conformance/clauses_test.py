@@ -8,8 +8,8 @@ import pytest
 from gram import language_file
 from gram.c_lexer import compile_language
 from gram.callbacks import Action
+from gram.conformance.compare.records import Token
 from gram.language import LanguageTooLargeError
-from gram.records import TOKEN_FIELDS
 from gram.reference import codes
 from gram.reference.lexer import Lexer
 
@@ -27,7 +27,7 @@ def build(request):
 
 def lex(lexer, text, fields=("kind", "start", "length")):
     tokens, diagnostics = (lexer.lex if isinstance(lexer, Lexer) else lexer.records)(text.encode())
-    indices = [TOKEN_FIELDS.index(field) for field in fields]
+    indices = [Token._fields.index(field) for field in fields]
     return [tuple(token[index] for index in indices) for token in tokens[:-1]], [item[:3] for item in diagnostics]
 
 

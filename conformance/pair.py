@@ -17,7 +17,7 @@ OWN_LEXERS: Final = ("reference", "c")
 FOREIGN_CORPUS: Final = Path("gram-corpus")
 
 # All that a pair can compare. The last two stand for the diagnostics as a whole, and for one field of theirs.
-FIELDS: Final = (
+FIELDS: Final[tuple[str, ...]] = (
     *("kind", "start", "length", "line", "column", "flags", "value", "literal", "text"),
     *("diagnostics", "severity"),
 )
@@ -55,6 +55,9 @@ class Pair:
         """Gives OWN_PAIR if all is as it is there."""
         pair = Pair(reference, candidate, **options)
         return OWN_PAIR if asdict(pair) == asdict(OWN_PAIR) else pair
+
+    def with_options(self, **changes: Any) -> "Pair":
+        return Pair.of(**asdict(self) | changes)
 
     @property
     def impls(self) -> tuple[str, str]:

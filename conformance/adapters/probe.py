@@ -1,13 +1,13 @@
 """Fixes the fields of a pair as a run starts, by watching each side lex a few ordinary sources."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from gram.conformance.adapters.adapter import Report
-from gram.conformance.adapters.sides import AdaptedSide, OwnSide
+from gram.conformance.adapters.sides import AdaptedSide
 from gram.conformance.compare import json_form
-from gram.conformance.execute.lexers import Failure, LoadedPair
+from gram.conformance.execute.lexers import Failure, LoadedPair, open_lexer
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
 from gram.conformance.pair import FIELDS, Pair
 from gram.conformance.trial import Setup, Trial
@@ -40,7 +40,7 @@ def settle(
         ignored.add("severity")
     if required := ignored & {"start", "length"}:
         raise GramError(f"{min(required)} is required, and cannot be ignored")
-    pair = Pair(**vars(pair) | {"fields": tuple(name for name in FIELDS if name not in ignored)})
+    pair = pair.with_options(fields=tuple(name for name in FIELDS if name not in ignored))
     trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in _samples(language)]
     with open_sandbox(pair, timeout) as sandbox:
         habits = [_watch(sandbox, side, trials) for side in (0, 1)]
@@ -54,9 +54,9 @@ def settle(
             habits[side].keys |= habits[1 - side].keys & {"text"}
     _check_keys(pair, habits[0].keys, habits[1].keys, ignored)
     given = (habits[0].keys & habits[1].keys) | _ALWAYS_GIVEN
-    pair = replace(pair, fields=tuple(name for name in pair.fields if name in given))
+    pair = pair.with_options(fields=tuple(name for name in pair.fields if name in given))
     if any(it.gives_eof for it in habits) and not all(it.gives_eof or it.ends_with_empty_token for it in habits):
-        return replace(pair, ignore_kinds=tuple(sorted({*pair.ignore_kinds, "EOF"})))
+        return pair.with_options(ignore_kinds=tuple(sorted({*pair.ignore_kinds, "EOF"})))
     return pair
 
 
@@ -88,11 +88,11 @@ def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
     lexer = loaded.lexer(side)
     if isinstance(outcome, Failure) and outcome.kind != "rejected":
         return outcome
-    if isinstance(lexer, OwnSide):
-        report: Report | Failure = Report(list(json_form.objects(lexer.lexer.lex(source), source)))
-    else:
-        assert isinstance(lexer, AdaptedSide)
+    if isinstance(lexer, AdaptedSide):
         report = lexer.report(source)
+    else:
+        own = open_lexer(loaded.setup.pair.impls[side], loaded.setup)
+        report = Report(list(json_form.objects(own.lex(source), source)))
     if isinstance(report, Failure):
         return report
     tokens = [item for item in report.items if "diagnostic" not in item]

@@ -1,7 +1,7 @@
 """Runs the cases of a corpus, and says of each whether it stands as its status claims."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -82,7 +82,7 @@ class Runner:
     def _in_place_of(self, recorded: Pair, named: Pair) -> Pair:
         """The expectation holds what the recorded pair compares, so only the lexers change."""
         lexers: dict[str, Any] = {SIDES[side]: named.impls[side] for side in self.sides}
-        return replace(recorded, code_points=named.code_points or recorded.code_points, **lexers)
+        return recorded.with_options(code_points=named.code_points or recorded.code_points, **lexers)
 
     def _find_fault(self, case: Case, trial: Trial, sides: tuple[int, ...], expected: Outcome) -> Result:
         """Runs each lexer and each way on its own, to say which one fails and how."""

@@ -1,6 +1,6 @@
 """What a lexer gives, as plain tuples, so that two outputs compare with one `==`."""
 
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 # kind, start, length, line, column, flags, value, literal.
 # A literal is bytes, since a string's need not be UTF-8; a number's is the ASCII text of the JSON form.
@@ -10,6 +10,3 @@ TokenRecord: TypeAlias = tuple[str, int, int, int, int, int, int, bytes | None]
 DiagnosticRecord: TypeAlias = tuple[str, int, int, int, int, str]
 
 Output: TypeAlias = tuple[list[TokenRecord], list[DiagnosticRecord]]
-
-TOKEN_FIELDS: Final = ("kind", "start", "length", "line", "column", "flags", "value", "literal")
-DIAGNOSTIC_FIELDS: Final = ("diagnostic", "start", "length", "line", "column", "severity")

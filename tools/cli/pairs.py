@@ -84,7 +84,7 @@ def _settled(pair: Pair, arguments: argparse.Namespace, languages: Sequence[Lang
     settled = probe.settle(pair, arguments.ignore or (), languages, spare, timeout)
     note = "" if settled.ignore_kinds == pair.ignore_kinds else " Only one side gives EOF, so it is left out."
     print(f"Comparing {', '.join(settled.fields)}.{note}", file=sys.stderr)
-    return Pair.of(**vars(settled))
+    return settled
 
 
 def warn_of_blind_libraries(pair: Pair) -> None:
