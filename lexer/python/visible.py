@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 # Not backslash escapes, which a source may well hold as text.
 _NAMED = {"\0": "<NUL>", "\t": "<TAB>", "\n": "<LF>", "\r": "<CR>", "\x1b": "<ESC>", "\ufeff": "<BOM>"}
 _NOT_PLAIN = re.compile(r"[^ -~]")
 _REMEMBERED_CHARACTERS = 4096
+
+_LONGEST_UNIT = 16  # The most characters that a run repeats.
+_SHORTEST_RUN = 24  # In characters. A shorter one is easier to read as it is.
 
 # Python calls these printable, yet they draw nothing: joiners, fillers, variation selectors, the blank Braille cell.
 _BLANK_RANGES = (
@@ -78,3 +83,34 @@ def clip(text: bytes, cells: int, *, keep_end: bool = False) -> str:
             break
         kept.append(spelled)
     return "".join(reversed(kept) if keep_end else kept)
+
+
+def condense(text: bytes, cells: int = 100) -> str:
+    """As `clip`, with each long run as a count: `"x = " "(" × 256 "1"`. A text without one gets no quotes."""
+    pieces = list(islice(_runs(decode(text), cells), cells))
+    if all(count == 1 for _, count in pieces):
+        return clip(text, cells)
+    quoted = (f'"{clip(encode(unit), cells // 2)}"' + (f" × {count:,}" if count > 1 else "") for unit, count in pieces)
+    return clip(encode(" ".join(quoted)), cells)
+
+
+def _runs(text: str, reach: int) -> Iterator[tuple[str, int]]:
+    """Cuts "a(((b" into ("a", 1), ("(", 3), ("b", 1). It gives up after `reach` characters without a long run."""
+    done = start = 0
+    while start < min(len(text), done + reach):
+        if unit := _repeated_unit(text, start):
+            if done < start:
+                yield text[done:start], 1
+            done = start
+            while text.startswith(unit, done):
+                done += len(unit)
+            yield unit, (done - start) // len(unit)
+        start = max(done, start + 1)
+    if done < len(text):
+        yield text[done:], 1
+
+
+def _repeated_unit(text: str, start: int) -> str | None:
+    """The shortest text that a long run repeats from `start`, at least three times."""
+    units = (text[start : start + length] for length in range(1, _LONGEST_UNIT + 1))
+    return next((it for it in units if text.startswith(it * max(3, -(-_SHORTEST_RUN // len(it))), start)), None)
