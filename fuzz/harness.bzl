@@ -1,6 +1,6 @@
 """Builds a harness for libFuzzer and for AFL++, from one source and from the same object files."""
 
-load("//tools/build:c.bzl", "gram_cc_binary")
+load("//tools/build:c.bzl", "FIXED_ADDRESS_LINKOPTS", "gram_cc_binary")
 load("//tools/build:python.bzl", "gram_py_binary", "gram_py_test")
 
 ENGINES = ["libfuzzer", "afl"]
@@ -105,7 +105,7 @@ def gram_fuzz_programs(
         gram_fuzz_lexer(name = lexer, sanitizers = sanitizers, tags = ["manual"])
 
     # A bundle has its shared libraries beside the programs. The old tag holds for what those load, too.
-    linkopts = _sanitize_linkopts(sanitizers) + ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/python/lib"]
+    linkopts = _sanitize_linkopts(sanitizers) + FIXED_ADDRESS_LINKOPTS + ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/python/lib"]
     if harness in C_ONLY_HARNESSES:
         deps = deps + [Label("//fuzz:{}_harness".format(harness))]
     else:

@@ -9,7 +9,15 @@ from pathlib import Path
 
 from gram.locations import CHECKOUT_STATE, IMPORT_ROOT
 
+FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")
 BUILD_SETTINGS = (".bazelrc", "tools/build/c.bzl", "tools/build/python.bzl", "tools/build/requirements.txt")
+
+
+def checkout_files() -> list[Path]:
+    """The project's own files, from the top of the checkout, which need not be a Git repository."""
+    paths = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
+    files = [path.relative_to(IMPORT_ROOT) for path in paths if path.is_file()]
+    return sorted(file for file in files if not {".git", ".hypothesis", "__pycache__"} & set(file.parts))
 
 
 def source_files(path: str) -> Iterator[str]:

@@ -49,7 +49,7 @@ class Progress(NamedTuple):
 
 def build_programs(name: str, scratch: Path) -> Path:
     """Builds a folder of //fuzz/faults. Gives a copy, which no later build can change during a run."""
-    toolchain.require("atheris")
+    toolchain.require_atheris()
     built = next(path for path in bazel.build(f"//fuzz/faults:{name}") if path.parent.name == name)
     return Path(shutil.copytree(built.parent, scratch / name))
 

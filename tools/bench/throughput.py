@@ -16,8 +16,8 @@ from gram.conformance.store.corpus import Corpus
 from gram.conformance.trial import Setup
 from gram.fuzz.campaign.state import Pool
 from gram.fuzz.harness.job import Job
+from gram.install.shell import say
 from gram.tools.bench.contestants import CONTESTANTS, Contestant, build_programs, new_launch, race
-from gram.tools.build.shell import say
 
 FIXED_INPUTS = 12_000
 LONGEST_FIXED_INPUT = 256

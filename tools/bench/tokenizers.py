@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if sys.version_info[:2] != (3, 11):
         raise GramError("this needs Python 3.11, the last whose tokenize module has a tokenizer of its own")
-    toolchain.require("atheris")
+    toolchain.require_atheris()
     parser, language = argparse.ArgumentParser(), language_file.load("python")
     pairs.add_pair_arguments(parser)
     with chdir(EXAMPLES):

@@ -5,9 +5,9 @@ import os
 import sys
 from pathlib import Path
 
+from gram.install.shell import fail
 from gram.locations import IMPORT_ROOT
 from gram.tools.build import bazel, install_c, lint, testing, wheel
-from gram.tools.build.shell import fail
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
+from gram.install import shell
+from gram.install.shell import cache_folder, capture, fail
 from gram.locations import IMPORT_ROOT
-from gram.tools.build import debian, shell, toolchain
-from gram.tools.build.shell import cache_folder, capture, fail
+from gram.tools.build import debian, toolchain
 
-VERSION = (IMPORT_ROOT / ".bazelversion").read_text().strip()
+VERSION = toolchain.CONDA_PACKAGES["bazel"][0]
 QUIET = ("--ui_event_filters=-info", "--noshow_progress")
 
 Event = dict[str, Any]
@@ -49,7 +50,7 @@ def command(*arguments: str) -> list[str]:
         return ["env", *locale_settings(), program, *arguments]
     # As the package's own bin/bazel does, which splits arguments at spaces. Bazel's helper programs find their
     # libraries only from this output root.
-    prefix = toolchain.conda_prefix("bazel", VERSION)
+    prefix = toolchain.conda_package("bazel")
     real = [f"{prefix}/bin/bazel-real", f"--output_user_root={prefix}/share/bazel"]
     return ["env", *locale_settings(), f"JAVA_HOME={prefix}/lib/jvm", *real, *arguments]
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from gram import checkout
-from gram.tools.build import bazel, outputs, shell, testing, wheel
+from gram import checkout, locations
+from gram.install import shell
+from gram.tools.build import bazel, debian, outputs, testing, toolchain, wheel
 
 INSTALLER = Path(__file__).with_name("install_debian.sh")
 
@@ -51,6 +52,28 @@ def test_consent_can_be_given_in_advance(install):
 def test_another_system_is_told_what_to_get(install, tmp_path):
     (tmp_path / "apt-get").unlink()
     assert install(GRAM_SUDO="yes") == (2, "gram: install what Debian calls: clang afl++\n", "")
+
+
+def test_bazelisk_gets_the_pinned_bazel():
+    assert (locations.IMPORT_ROOT / ".bazelversion").read_text().strip() == bazel.VERSION
+
+
+@pytest.mark.parametrize("libraries", ["lib", "lib64"])
+def test_afl_is_found_on_debian_and_on_fedora(tmp_path, monkeypatch, libraries):
+    (tmp_path / "bin").mkdir()
+    write_program(tmp_path / "bin/afl-fuzz", "")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert debian.afl_runtime() is None
+    (tmp_path / libraries / "afl").mkdir(parents=True)
+    (tmp_path / libraries / "afl/libAFLDriver.a").touch()
+    assert debian.afl_runtime() == tmp_path / libraries / "afl"
+
+
+def test_condas_python_is_embedded_by_its_shared_library(tmp_path, monkeypatch):
+    (tmp_path / "libpython3.14.so").touch()
+    config = {"Py_ENABLE_SHARED": 0, "LDVERSION": "3.14", "LIBRARY": "libpython3.14.a"}
+    monkeypatch.setattr("sysconfig.get_config_vars", lambda: config | {"LIBDIR": tmp_path, "LIBPL": tmp_path})
+    assert toolchain.embed_flags() == [f"-L{tmp_path}", f"-Wl,-rpath,{tmp_path}", "-lpython3.14"]
 
 
 def test_an_interrupted_install_starts_again_and_a_whole_one_is_kept(tmp_path, monkeypatch):

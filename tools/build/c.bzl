@@ -13,10 +13,14 @@ C_FLAGS = [
     "-Wvla",
 ]
 
-# Without -fno-sanitize-recover, undefined behaviour prints a line and the run passes.
-SANITIZE_LINKOPTS = ["-fsanitize=address,undefined"]
-SANITIZE_COPTS = SANITIZE_LINKOPTS + [
-    "-fno-sanitize-recover=all",
+# Where vm.mmap_rnd_bits is 32, Linux loads one position-independent program in four into the range that the ASan of
+# Clang 16 and older keeps for its heap, and it crashes as it starts.
+FIXED_ADDRESS_LINKOPTS = ["-no-pie"]
+
+SANITIZE_LINKOPTS = ["-fsanitize=address,undefined"] + FIXED_ADDRESS_LINKOPTS
+SANITIZE_COPTS = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",  # or undefined behaviour prints a line, and the run passes
     "-gline-tables-only",
     "-UNDEBUG",
     "-U_FORTIFY_SOURCE",

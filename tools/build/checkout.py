@@ -4,9 +4,9 @@ import os
 import shlex
 import venv
 
+from gram.install.shell import cache_folder, locked
 from gram.locations import CHECKOUT_STATE as STATE
 from gram.tools.build import toolchain
-from gram.tools.build.shell import cache_folder, locked
 
 
 def set_up() -> None:

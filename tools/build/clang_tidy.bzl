@@ -1,7 +1,10 @@
 """An aspect that runs clang-tidy on each source file of a C target, with that target's flags."""
 
-# Says nothing unless it fails, and then names files as the checkout does.
-_COMMAND = 'log=$1; shift; clang-tidy --quiet "$@" >"$log" 2>&1 || { sed "s|$PWD/||" "$log"; exit 1; }'
+# Says nothing unless it fails, and then names files as the checkout does. The sanitizers' headers come with Clang.
+_COMMAND = """
+log=$1; shift
+"$@" "-idirafter$(clang -print-resource-dir)/include" >"$log" 2>&1 || { sed "s|$PWD/||" "$log"; exit 1; }
+"""
 
 def _flags(context, attr):
     flags = attr.copts + ["-D" + define for define in context.defines.to_list() + attr.local_defines]
@@ -21,7 +24,7 @@ def _clang_tidy_impl(target, ctx):
             verdict = ctx.actions.declare_file("{}.tidy/{}.txt".format(ctx.label.name, source.path))
             ctx.actions.run_shell(
                 command = _COMMAND,
-                arguments = [verdict.path, source.path, "--"] + _flags(context, ctx.rule.attr),
+                arguments = [verdict.path, ctx.attr.program, "--quiet", source.path, "--"] + _flags(context, ctx.rule.attr),
                 inputs = depset([source, ctx.file._settings], transitive = [context.headers]),
                 outputs = [verdict],
                 mnemonic = "ClangTidy",
@@ -33,5 +36,8 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
-    attrs = {"_settings": attr.label(default = Label("//:.clang-tidy"), allow_single_file = True)},
+    attrs = {
+        "program": attr.string(doc = "The path of clang-tidy."),
+        "_settings": attr.label(default = Label("//:.clang-tidy"), allow_single_file = True),
+    },
 )

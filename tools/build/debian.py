@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from gram.tools.build.shell import capture
+from gram.install.shell import capture
 
 # The packages of cross-architecture tests, which a 64-bit Arm machine runs natively.
 ARM_EMULATION = (
@@ -19,8 +19,9 @@ ARM_EMULATION = (
 def afl_runtime() -> Path | None:
     """The folder of AFL++'s run-time objects, beside whichever afl-fuzz is on PATH."""
     fuzzer = shutil.which("afl-fuzz")
-    folder = Path(fuzzer).resolve().parents[1] / "lib" / "afl" if fuzzer else None
-    return folder if folder and (folder / "libAFLDriver.a").exists() else None
+    # Debian has lib/afl, and Fedora lib64/afl.
+    drivers = sorted(Path(fuzzer).resolve().parents[1].glob("lib*/afl/libAFLDriver.a")) if fuzzer else []
+    return drivers[0].parent if drivers else None
 
 
 def has_libfuzzer() -> bool:

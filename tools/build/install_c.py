@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from gram import __version__
+from gram.install.shell import capture, fail, say
 from gram.locations import IMPORT_ROOT, include_flags
 from gram.tools.build import bazel
-from gram.tools.build.shell import capture, fail, say
 
 PUBLIC_HEADERS = (
     "lexer/runtime/include/gram_lexer.h",

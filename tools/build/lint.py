@@ -3,14 +3,15 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from gram import checkout
+from gram.install.shell import capture, fail
 from gram.locations import CHECKOUT_STATE, IMPORT_ROOT
-from gram.tools.build import bazel, debian, toolchain
-from gram.tools.build.shell import capture, checkout_files, fail
+from gram.tools.build import bazel, toolchain
 from gram.tools.build.testing import Result
 
 
@@ -19,7 +20,7 @@ def passes(program: str | Path, *arguments: str | Path) -> bool:
 
 
 def pinned(program: str) -> Path:
-    return toolchain.environment() / "bin" / program
+    return toolchain.environment("linters.txt") / "bin" / program
 
 
 def ruff_format(files: list[Path], fix: bool) -> bool:
@@ -46,23 +47,34 @@ def mypy(files: list[Path], fix: bool) -> bool:
     ]
     with tempfile.TemporaryDirectory() as folder:
         checkout.stage(Path(folder), staged)
-        result = capture([pinned("python"), "-m", "mypy", "--no-error-summary", *settings, *wanted], Path(folder))
+        result = capture([sys.executable, "-P", "-m", "mypy", "--no-error-summary", *settings, *wanted], Path(folder))
     print(re.sub(r"(?m)^[^:\n]+", lambda name: str(origins.get(name[0], name[0])), result.stdout), end="", flush=True)
     return result.returncode == 0
 
 
+def import_linter(files: list[Path], fix: bool) -> bool:
+    """Checks the layers that pyproject.toml states, always on the whole package."""
+    staged = checkout.package_files()
+    staged["gram/_native.py"] = staged["gram/_native.pyi"]  # Only a source file counts as a module.
+    with tempfile.TemporaryDirectory() as folder:
+        checkout.stage(Path(folder), staged)
+        result = capture([pinned("lint-imports"), "--config", IMPORT_ROOT / "pyproject.toml"], Path(folder))
+    if result.returncode != 0:
+        print(result.stdout, flush=True)
+    return result.returncode == 0
+
+
 def clang_format(files: list[Path], fix: bool) -> bool:
-    debian.install("clang-format")
-    return passes("clang-format", *(["-i"] if fix else ["--dry-run", "--Werror"]), *files)
+    return passes(pinned("clang-format"), *(["-i"] if fix else ["--dry-run", "--Werror"]), *files)
 
 
 def clang_tidy(files: list[Path], fix: bool) -> bool:
     """Bazel runs it on the C targets of the files' packages: it knows their flags, and caches the verdicts."""
-    debian.install("clang-tidy")
     packages = {next(up for up in file.parents if (IMPORT_ROOT / up / "BUILD.bazel").exists()) for file in files}
     patterns = " + ".join(f"//{'/'.join(package.parts)}:all" for package in sorted(packages))
     targets = bazel.query(f'kind("^cc_(binary|library|test) rule", {patterns})')
     options = ["--aspects=//tools/build:clang_tidy.bzl%clang_tidy", "--output_groups=clang_tidy", "--keep_going"]
+    options.append(f"--aspects_parameters=program={pinned('clang-tidy')}")
     return not targets or bazel.run("build", *options, *bazel.QUIET, "--show_result=0", *targets)[0]
 
 
@@ -70,20 +82,21 @@ def buildifier(files: list[Path], fix: bool) -> bool:
     # Without downloads, the built-in rules are the only ones there are.
     built_in = ["cc-binary", "cc-common", "cc-info", "cc-library", "cc-test", "sh-binary", "sh-test"]
     warnings = ",".join([*(f"-native-{name}" for name in built_in), "-function-docstring-args"])
-    program = toolchain.conda_program("buildifier")
+    program = toolchain.conda_package("buildifier") / "bin" / "buildifier"
     if fix:
         passes(program, "--mode=fix", "--lint=fix", f"--warnings={warnings}", *files)
     return passes(program, "--mode=check", "--lint=warn", f"--warnings={warnings}", *files)
 
 
 def actionlint(files: list[Path], fix: bool) -> bool:
-    return passes(toolchain.conda_program("actionlint"), *files)
+    return passes(toolchain.conda_package("actionlint") / "bin" / "actionlint", *files)
 
 
 LINTERS: dict[Callable[[list[Path], bool], bool], tuple[str, ...]] = {
     ruff_format: ("*.py", "*.pyi"),
     ruff_check: ("*.py", "*.pyi"),
     mypy: ("*.py", "*.pyi"),
+    import_linter: ("*.py", "pyproject.toml"),
     clang_format: ("*.c", "*.h"),
     clang_tidy: ("*.c", "*.h"),
     buildifier: ("*.bazel", "*.bzl", "*.BUILD", "WORKSPACE"),
@@ -97,7 +110,7 @@ def files_under(paths: list[Path]) -> list[Path]:
     for path, top in zip(paths, tops, strict=True):
         if not path.exists() or ".." in top.parts:
             fail(f"{path} is not in this checkout")
-    return [file for file in checkout_files() if any(map(file.is_relative_to, tops or [Path()]))]
+    return [file for file in checkout.checkout_files() if any(map(file.is_relative_to, tops or [Path()]))]
 
 
 def run_linters(paths: list[Path], fix: bool) -> list[Result]:

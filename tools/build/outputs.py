@@ -16,8 +16,8 @@ def update(*wanted: Outputs) -> None:
 def _rebuild(outputs: Outputs) -> None:
     import shutil
 
+    from gram.install.shell import locked, say
     from gram.tools.build import bazel
-    from gram.tools.build.shell import locked, say
 
     say(f"building {outputs.title}")
     with locked(outputs.folder):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from gram.tools.build import bazel, debian, toolchain
+from gram.tools.build import bazel, debian
 
-EXTRAS = ("coverage", "graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
+EXTRAS = ("graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):
@@ -43,7 +43,7 @@ def read_results(succeeded: bool, events: list[bazel.Event]) -> list[Result]:
 
 
 def run_tests() -> list[Result]:
-    toolchain.require(*EXTRAS)
+    debian.install(*EXTRAS)
     return read_results(*bazel.run("test", "--keep_going", "--nobuild_tests_only", "//..."))
 
 

@@ -3,19 +3,24 @@
 import hashlib
 import json
 import shlex
-import shutil
 import sys
 import sysconfig
-from functools import partial
 from pathlib import Path
 
+from gram.install.conda import conda_prefix
+from gram.install.shell import cached, fail, run, say
 from gram.tools.build import debian
-from gram.tools.build.shell import cached, fail, run, say
 
 CORE = ("clang", "libclang-rt-dev", "llvm", "afl++", "python3-dev", "python3-venv")
-REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-PYTHON_EXTRAS = {"atheris": "3.0.0", "coverage": "7.18.1", "py-rattler": "0.30.0"}
-CONDA_PROGRAMS = {"actionlint": "1.7.12", "buildifier": "8.5.1"}
+HERE = Path(__file__).parent
+ATHERIS = "3.0.0"  # Only the benchmarks need it.
+
+# From conda-forge: the version, and the SHA-256 of the package for x86-64. Other processors have the version alone.
+CONDA_PACKAGES = {
+    "actionlint": ("1.7.12", "1fff5ee0d83045ef90104ca83f52b4c44feb4ab2036fc7903fe9733f50721209"),
+    "bazel": ("7.7.1", "39feb603a7d8ba32f89c090529905b8e17dbef75c72e84bf1e57c1ec874cbb91"),
+    "buildifier": ("8.5.1", "21c716b97094f4b5fd3183072d4055ebf774662e82565684a0997c406b1bc97e"),
+}
 
 
 def base_python() -> Path:
@@ -28,17 +33,17 @@ def pip_install(environment: Path, *arguments: str | Path) -> None:
     run([environment / "bin" / "python", "-I", "-m", "pip", "install", "--quiet", *arguments], advice)
 
 
-def create_environment(folder: Path) -> None:
-    say("installing Python packages")
-    run([base_python(), "-I", "-m", "venv", folder], f"{base_python()} needs its venv module")
-    pip_install(folder, "--requirement", REQUIREMENTS)
+def environment(pins: str = "requirements.txt") -> Path:
+    """The virtual environment of one file of pinned packages, for the running Python. Checkouts share it."""
 
+    def create(folder: Path) -> None:
+        say(f"installing the Python packages of {pins}")
+        run([base_python(), "-I", "-m", "venv", folder], f"{base_python()} needs its venv module")
+        pip_install(folder, "--require-hashes", "--requirement", HERE / pins)
 
-def environment() -> Path:
-    """The virtual environment of the pinned packages, for the running Python. Checkouts share it."""
     debian.install(*CORE)
-    key = hashlib.sha256(bytes(base_python()) + REQUIREMENTS.read_bytes()).hexdigest()[:12]
-    return cached(f"python-{key}", create_environment)
+    key = hashlib.sha256(bytes(base_python()) + (HERE / pins).read_bytes()).hexdigest()[:12]
+    return cached(f"python-{key}", create)
 
 
 def site_packages(virtual_environment: Path | None = None) -> Path:
@@ -46,42 +51,22 @@ def site_packages(virtual_environment: Path | None = None) -> Path:
     return Path(sysconfig.get_path("purelib", "venv", {"base": str(base)}))
 
 
-def create_conda_prefix(package: str, version: str, prefix: Path) -> None:
-    say(f"installing {package} {version}")
-    spec, advice = f"{package}=={version}", f"could not get {package} {version} from conda-forge; put it on PATH"
-    if shutil.which("micromamba"):
-        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-        run(["micromamba", "create", *options, "--prefix", prefix, spec], advice)
-    else:
-        require("py-rattler")
-        run(
-            [environment() / "bin" / "python", "-I", Path(__file__).with_name("conda_install.py"), spec, prefix], advice
-        )
+def conda_package(name: str) -> Path:
+    """Where one of CONDA_PACKAGES is installed."""
+    return conda_prefix(name, *CONDA_PACKAGES[name], python=environment() / "bin" / "python")
 
 
-def conda_prefix(package: str, version: str) -> Path:
-    return cached(f"{package}-{version}", partial(create_conda_prefix, package, version))
-
-
-def conda_program(name: str) -> Path:
-    """One of CONDA_PROGRAMS: the user's own if there is one on PATH."""
-    return Path(shutil.which(name) or conda_prefix(name, CONDA_PROGRAMS[name]) / "bin" / name)
-
-
-def require(*names: str) -> None:
-    """Installs whichever of these is missing. A name is one of PYTHON_EXTRAS, or else a Debian package."""
-    debian.install(*(name for name in names if name not in PYTHON_EXTRAS))
-    for name in PYTHON_EXTRAS.keys() & names:
-        version = PYTHON_EXTRAS[name]
-        if not (site_packages() / f"{name.replace('-', '_')}-{version}.dist-info").exists():
-            say(f"installing {name} {version}")
-            pip_install(environment(), f"{name}=={version}")
+def require_atheris() -> None:
+    if not (site_packages() / f"atheris-{ATHERIS}.dist-info").exists():
+        say(f"installing atheris {ATHERIS}")
+        pip_install(environment(), f"atheris=={ATHERIS}")
 
 
 def embed_flags() -> list[str]:
     """The linker flags of a program that holds the running Python."""
     config = sysconfig.get_config_vars()
-    if config["Py_ENABLE_SHARED"]:
+    # Py_ENABLE_SHARED is no guide: conda's Python sets it to 0, and has only the shared library.
+    if Path(config["LIBDIR"], f"libpython{config['LDVERSION']}.so").exists():
         return [f"-L{config['LIBDIR']}", f"-Wl,-rpath,{config['LIBDIR']}", f"-lpython{config['LDVERSION']}"]
     archive = Path(config["LIBPL"], config["LIBRARY"])
     if not archive.exists():

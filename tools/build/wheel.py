@@ -13,9 +13,9 @@ from pathlib import Path
 
 from gram import __version__, checkout
 from gram.checkout import HARNESSES, NATIVE, SANITIZED_PYTHON
+from gram.install.shell import cache_folder, capture
 from gram.locations import IMPORT_ROOT
 from gram.tools.build import bazel, toolchain
-from gram.tools.build.shell import cache_folder, capture, checkout_files
 
 PROJECT = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text())["project"]
 NAME = f"{PROJECT['name']}-{__version__}"
@@ -106,6 +106,6 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(f"{sdist_directory}/{NAME}.tar.gz", "w:gz") as archive:
         Path(scratch, "PKG-INFO").write_text(metadata(), encoding="utf-8")
         archive.add(scratch, NAME)
-        for file in checkout_files():
+        for file in checkout.checkout_files():
             archive.add(IMPORT_ROOT / file, f"{NAME}/{file}")
     return f"{NAME}.tar.gz"

@@ -30,10 +30,6 @@ def run(arguments: argparse.Namespace) -> int:
     cases = [case for folder in sorted(folders) for case in corpus.own_cases(folder)]
     if not cases:
         raise GramError(f"{corpus.root} has no accepted case to run")
-    if locations.IS_CHECKOUT:
-        from gram.tools.build.toolchain import require
-
-        require("coverage")
     with open_workshop(*branches.PROGRAMS) as workshop:
         report = branches.measure(workshop, corpus, cases, arguments.html)
     _print(report)

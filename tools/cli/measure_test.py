@@ -136,7 +136,6 @@ def test_coverage_shows_what_was_taken_and_what_failed(corpus, tmp_path, capsys)
     ],
 )
 def test_a_bad_call_names_its_cause(command, message, corpus, monkeypatch, capsys):
-    monkeypatch.setattr("gram.locations.IS_CHECKOUT", False)
     monkeypatch.setenv("PATH", "")
     assert main([*command, "--corpus", str(corpus.root)]) == 2
     assert message in capsys.readouterr().err

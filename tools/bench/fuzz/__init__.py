@@ -14,10 +14,10 @@ from rich.console import Console
 
 from gram.errors import GramError
 from gram.fuzz.faults.catalogue import Fault, load_faults
+from gram.install.shell import say
 from gram.tools.bench.contestants import CONTESTANTS, build_programs
 from gram.tools.bench.fuzz.hunt import hunt
 from gram.tools.bench.fuzz.results import Results, Run, read_runs
-from gram.tools.build.shell import say
 from gram.tools.cli.options import positive_integer, positive_number
 
 USUAL_SETS = ("tuning", "held_out")

@@ -7,12 +7,12 @@ from pathlib import Path
 import rich
 
 from gram.errors import GramError
+from gram.install.shell import say
 from gram.tools.bench.lexer import peers, results
 from gram.tools.bench.lexer.contest import Gram, load_entry
 from gram.tools.bench.lexer.grammars import grammar_of
 from gram.tools.bench.lexer.workloads import Workload, Workloads
-from gram.tools.build import toolchain
-from gram.tools.build.shell import say
+from gram.tools.build import debian
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def measure(gram: Gram, workload: Workload, rounds: int) -> results.Result:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    toolchain.require("re2c", "gcc", "cargo")
+    debian.install("re2c", "gcc", "cargo")
     with tempfile.TemporaryDirectory() as folder:
         gram = Gram(Path(folder))
         workloads = Workloads(gram, arguments.tuning).by_name()

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gram import locations
 from gram.c_lexer import describe
 from gram.errors import GramError
+from gram.install.shell import run
 from gram.language import Language
-from gram.tools.build.shell import run
 
 HERE = Path(__file__).parent
 COMPILER = os.environ.get("CC", "cc")

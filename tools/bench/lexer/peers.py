@@ -13,8 +13,8 @@ import jinja2
 import tomli_w
 
 from gram import locations
+from gram.install.shell import cache_folder, cached, run
 from gram.tools.bench.lexer.grammars import Grammar
-from gram.tools.build.shell import cache_folder, cached, run
 
 HERE = Path(__file__).parent
 LOGOS, MEMCHR = "0.16.2", "2.8.4"

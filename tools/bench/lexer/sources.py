@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from gram.errors import GramError
+from gram.install.shell import cached, run
 from gram.tools.bench.lexer.peers import write_crate
 from gram.tools.build import toolchain
-from gram.tools.build.shell import cached, run
 
 C_CRATES = {"libgit2-sys": "0.19.0", "curl-sys": "0.4.91", "zstd-sys": "2.2.1"}
 JSON_PACKAGES = ("botocore==1.29.27", "pycountry==24.6.1")

@@ -10,11 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
-from gram.locations import IMPORT_ROOT
-
 Command = Sequence[str | Path]
-
-FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")
 
 
 def say(message: str) -> None:
@@ -59,13 +55,6 @@ def locked(folder: Path) -> Iterator[None]:
     with lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
-
-
-def checkout_files() -> list[Path]:
-    """The project's own files, from the top of the checkout, which need not be a Git repository."""
-    paths = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
-    files = [path.relative_to(IMPORT_ROOT) for path in paths if path.is_file()]
-    return sorted(file for file in files if not {".git", ".hypothesis", "__pycache__"} & set(file.parts))
 
 
 def cache_folder() -> Path:
