@@ -1,11 +1,11 @@
 /* Building a language: runs the passes in order, and cleans up after one that gives up.
  *
  *     names.c, keyword*.c, markers.c, literals.c   the built-in scanners (passes.h)
- *     rules.c                                      the rules: regex*.c reads patterns, automaton*.c merges them
- *     vector*.c                                    what the vector path may take (vector_proofs.h)
- *     memory.c, refusal.c, texts.c                 what all of those share (compiler.h)
+ *     rules.c                                      the rules: regex/ reads their patterns, dfa/ makes one DFA of them
+ *     vector/                                      what the vector path may take (vector/proofs.h)
+ *     options.c, memory.c, refusal.c, texts.c      what all of those share
  *
- * Before a build, description.c can read a language from bytes. After one, emit*.c can write it as C.
+ * Before a build, description.c can read a language from bytes. After one, emit/ can write it as C.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +23,11 @@ static GramDiagCode code_named(GramCompiler *compiler, const char *name) {
 static void compile_diagnostics(GramCompiler *compiler) {
     const GramLanguageSpec *spec = compiler->spec;
     GramLanguage *language = compiler->language;
-    language->policy = gram_require_choice(compiler, "diagnostics.policy", (int)spec->policy, GRAM_DIAG_STOP_ON_FATAL);
     for (int code = 0; code < GRAM_CODE_COUNT; code++)
         language->severities[code] = (uint8_t)gram_diag_default_severity((GramDiagCode)code);
     for (const GramSeveritySpec *entry = spec->severities; entry && entry->code; entry++)
         language->severities[code_named(compiler, entry->code)] =
-            gram_require_choice(compiler, "diagnostics.severity", (int)entry->severity, GRAM_SEV_FATAL);
+            gram_require_choice(compiler, "diagnostics.", "severity", (int)entry->severity, GRAM_SEV_FATAL);
 }
 
 /* Whether a name could run on through the quote of a string that it is the prefix of. */
@@ -72,8 +71,8 @@ static void compile_routes(GramLanguage *language) {
 static void compile(GramCompiler *compiler) {
     GramLanguage *language = compiler->language;
     language->abi_version = GRAM_ABI_VERSION;
-    language->splices = compiler->spec->splices;
-    language->forbid_nul = compiler->spec->forbid_nul;
+    gram_copy_options(compiler, &gram_language_options, compiler->spec, language);
+    compiler->is_covered = gram_options_are_covered(&gram_language_options, compiler->spec);
     compile_diagnostics(compiler);
     gram_compile_names(compiler);
     gram_compile_keywords(compiler);
@@ -84,8 +83,10 @@ static void compile(GramCompiler *compiler) {
     gram_compile_whitespace(compiler);
     gram_compile_layout(compiler);
     gram_compile_rules(compiler);
-    compile_routes(language);
-    gram_compile_vector(compiler);
+    if (compiler->is_covered) {
+        compile_routes(language);
+        gram_compile_vector(compiler);
+    }
 }
 
 /* A function of its own, because a jump may lose what changed in the frame that called setjmp. */

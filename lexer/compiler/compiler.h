@@ -24,6 +24,7 @@ typedef struct {
     GramBuilt *built;
     GramBlock *scratch;
     GramBuildError *error;
+    bool is_covered; /* The faster paths may be used: see vector/coverage.c. */
     jmp_buf escape;
 } GramCompiler;
 

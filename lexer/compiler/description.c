@@ -1,4 +1,4 @@
-/* Reads a flat description into a GramLanguageSpec. The tables below say where each key's value goes. */
+/* Reads a flat description into a GramLanguageSpec, by the table of options. */
 #include "description.h"
 
 #include <errno.h>
@@ -6,114 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { TEXT, TRUTH, INTEGER, CHARACTER, CHOICE, TABLE, LIST } Type;
-
-typedef struct Shape Shape;
-
-typedef struct {
-    const char *key;
-    size_t offset;
-    Type type;
-    const Shape *shape; /* Of a table, or of a list's items. */
-    GramTexts choices;  /* In the order of their enum. */
-    size_t given;       /* If not 0, the offset of a bool that says that the key was there. */
-} Field;
-
-struct Shape {
-    size_t size;
-    bool keyed; /* Otherwise every field comes, in order and without its key. */
-    const Field *fields;
-};
-
-/* clang-format off */
-#define SHAPE(keyed, ...) {sizeof(OWNER), keyed, (const Field[]){__VA_ARGS__, {0}}}
-#define FIELD(member, ...) {#member, offsetof(OWNER, member), .type = __VA_ARGS__}
-#define RENAMED(key, member, ...) {key, offsetof(OWNER, member), .type = __VA_ARGS__}
-#define ONE_OF(...) CHOICE, .choices = GRAM_TEXTS(__VA_ARGS__)
-#define TEXTS LIST, &text_shape
-#define PAIRS LIST, &pair_shape
-
-static const Shape text_shape = {sizeof(const char *), false, (const Field[]){{.key = "text", .type = TEXT}, {0}}};
-
-#define OWNER GramPair
-static const Shape pair_shape = SHAPE(false, FIELD(first, TEXT), FIELD(second, TEXT));
-#undef OWNER
-
-#define OWNER GramGroupSpec
-static const Shape group_shape = SHAPE(false, FIELD(name, TEXT), FIELD(members, TEXTS));
-#undef OWNER
-
-#define OWNER GramEscapeSpec
-static const Shape escape_shape = SHAPE(false, FIELD(key, TEXT), FIELD(character, CHARACTER));
-#undef OWNER
-
-#define OWNER GramSeveritySpec
-static const Shape severity_shape = SHAPE(false,
-    FIELD(code, TEXT), FIELD(severity, ONE_OF("debug", "info", "warn", "advice", "error", "fatal")));
-#undef OWNER
-
-#define OWNER GramIdentifierSpec
-static const Shape identifiers_shape = SHAPE(true,
-    FIELD(unicode, ONE_OF("none", "xid", "c11")),
-    FIELD(extra_start, TEXT), FIELD(extra_continue, TEXT), FIELD(universal_names, TRUTH));
-#undef OWNER
-
-#define OWNER GramNumberSpec
-static const Shape numbers_shape = SHAPE(true,
-    FIELD(binary, TRUTH), FIELD(octal, TRUTH), FIELD(hex, TRUTH), FIELD(floats, TRUTH), FIELD(hex_floats, TRUTH),
-    FIELD(leading_point, TRUTH), FIELD(trailing_point, TRUTH), FIELD(minus, TRUTH), FIELD(preprocessing, TRUTH),
-    FIELD(separator, TEXT), FIELD(leading_zeros, ONE_OF("decimal", "octal", "zeros", "never")),
-    FIELD(integer_suffixes, TEXTS), FIELD(float_suffixes, TEXTS), FIELD(imaginary_suffixes, TEXTS),
-    FIELD(may_touch, TEXTS));
-#undef OWNER
-
-#define OWNER GramStringSpec
-static const Shape strings_shape = SHAPE(true,
-    FIELD(quotes, TEXTS), FIELD(character_quotes, TEXTS), FIELD(triple, TRUTH),
-    FIELD(prefixes, TEXTS), FIELD(raw_prefixes, TEXTS), FIELD(bytes_prefixes, TEXTS), FIELD(narrow_prefixes, TEXTS),
-    FIELD(escapes, LIST, &escape_shape), FIELD(escaped_newlines, TRUTH), FIELD(octal_escapes, TRUTH),
-    FIELD(hex_escapes, ONE_OF("none", "two", "any")), FIELD(unicode_escapes, TEXT), FIELD(named_escapes, TRUTH),
-    FIELD(surrogates, ONE_OF("error", "keep", "join")), FIELD(unknown_escapes, ONE_OF("error", "keep", "drop")),
-    FIELD(control_characters, TRUTH));
-#undef OWNER
-
-#define OWNER GramCommentSpec
-static const Shape comments_shape = SHAPE(true,
-    FIELD(line, TEXTS), FIELD(block, PAIRS), FIELD(nested, TRUTH), FIELD(keep, TRUTH));
-#undef OWNER
-
-#define OWNER GramIndentSpec
-static const Shape indentation_shape = SHAPE(true,
-    FIELD(mode, ONE_OF("spaces", "tabs", "mixed")), FIELD(tab_width, INTEGER), FIELD(consistent_tabs, TRUTH),
-    FIELD(max_depth, INTEGER), FIELD(brackets, PAIRS), FIELD(continuation, TEXT));
-#undef OWNER
-
-#define OWNER GramRuleSpec
-static const Shape rule_shape = SHAPE(true,
-    FIELD(name, TEXT), FIELD(token, TEXT), FIELD(regex, TEXT),
-    FIELD(priority, INTEGER, .given = offsetof(OWNER, has_priority)),
-    FIELD(ignore_case, TRUTH), FIELD(skip, TRUTH), FIELD(until, TEXT), RENAMED("callback", callback_name, TEXT),
-    FIELD(modes, TEXTS), FIELD(push, TEXT), FIELD(pop, TRUTH));
-#undef OWNER
-
-#define OWNER GramLanguageSpec
-static const Shape language_shape = SHAPE(true,
-    FIELD(name, TEXT), FIELD(whitespace, TEXT), FIELD(splices, TRUTH), FIELD(forbid_nul, TRUTH),
-    FIELD(keywords, TEXTS), FIELD(keywords_ignore_case, TRUTH), FIELD(symbols, TEXTS), FIELD(skip, TEXTS),
-    FIELD(groups, LIST, &group_shape),
-    FIELD(identifiers, TABLE, &identifiers_shape),
-    FIELD(numbers, TABLE, &numbers_shape),
-    FIELD(strings, TABLE, &strings_shape),
-    FIELD(comments, TABLE, &comments_shape),
-    FIELD(indentation, TABLE, &indentation_shape),
-    FIELD(policy, ONE_OF("recover", "stop-on-error", "stop-on-fatal")),
-    RENAMED("severity", severities, LIST, &severity_shape),
-    FIELD(patterns, PAIRS),
-    RENAMED("rule", rules, LIST, &rule_shape));
-#undef OWNER
-/* clang-format on */
-
-_Static_assert(sizeof(GramSeverity) == sizeof(int), "a choice is stored as an int");
+#include "options.h"
 
 typedef struct Block {
     struct Block *next;
@@ -158,11 +51,11 @@ static bool read_choice(Reader *reader, GramTexts choices, void *place) {
     return false;
 }
 
-static bool read_shape(Reader *reader, const Shape *shape, char *owner);
+static bool read_record(Reader *reader, const GramRecordType *type, char *owner);
 
 /* Points `place` at `count` new items, and a zeroed one that ends them. */
-static bool read_items(Reader *reader, const Shape *shape, size_t count, void *place) {
-    Block *block = calloc(1, sizeof *block + (count + 1) * shape->size);
+static bool read_items(Reader *reader, const GramRecordType *type, size_t count, void *place) {
+    Block *block = calloc(1, sizeof *block + (count + 1) * type->size);
     if (!block) {
         reader->out_of_memory = true;
         return false;
@@ -172,46 +65,46 @@ static bool read_items(Reader *reader, const Shape *shape, size_t count, void *p
     char *items = (char *)block->items;
     memcpy(place, (const void *)&items, sizeof items);
     for (size_t i = 0; i < count; i++) {
-        if (!read_shape(reader, shape, items + i * shape->size))
+        if (!read_record(reader, type, items + i * type->size))
             return false;
     }
     return true;
 }
 
-static bool read_field(Reader *reader, const Field *field, char *owner) {
+static bool read_field(Reader *reader, const GramField *field, char *owner) {
     void *place = owner + field->offset;
     int64_t number = 0;
-    bool sound = false;
-    if (field->given)
-        *(bool *)(owner + field->given) = true;
-    switch (field->type) {
-    case TEXT:
+    bool is_valid = false;
+    switch (field->type->sort) {
+    case GRAM_VALUE_TEXT:
         return (*(const char **)place = read_word(reader)) != NULL;
-    case TRUTH:
-        sound = read_integer(reader, 0, 1, &number);
+    case GRAM_VALUE_BOOL:
+        is_valid = read_integer(reader, 0, 1, &number);
         *(bool *)place = number;
         break;
-    case CHARACTER:
-        sound = read_integer(reader, 0, UINT32_MAX, &number);
+    case GRAM_VALUE_CHARACTER:
+        is_valid = read_integer(reader, 0, UINT32_MAX, &number);
         *(uint32_t *)place = (uint32_t)number;
         break;
-    case INTEGER:
+    case GRAM_VALUE_INTEGER:
         return read_integer(reader, INT64_MIN, INT64_MAX, place);
-    case CHOICE:
-        return read_choice(reader, field->choices, place);
-    case TABLE:
-        return read_items(reader, field->shape, 1, place);
-    case LIST: /* Each item takes a byte at least, which bounds the count. */
+    case GRAM_VALUE_CHOICE:
+        return read_choice(reader, field->type->choices, place);
+    case GRAM_VALUE_FUNCTION: /* Bytes cannot hold one. */
+        return false;
+    case GRAM_VALUE_TABLE:
+        return read_items(reader, field->type->record, 1, place);
+    case GRAM_VALUE_LIST: /* Each item takes a byte at least, which bounds the count. */
         return read_integer(reader, 0, reader->end - reader->at, &number) &&
-               read_items(reader, field->shape, (size_t)number, place);
+               read_items(reader, field->type->record, (size_t)number, place);
     }
-    return sound;
+    return is_valid;
 }
 
-static bool read_table(Reader *reader, const Field *fields, char *owner) {
+static bool read_table(Reader *reader, const GramField *fields, char *owner) {
     const char *key;
     while ((key = read_word(reader)) && *key) {
-        const Field *field = fields;
+        const GramField *field = fields;
         while (field->key && (*field->key != *key || strcmp(field->key, key) != 0))
             field++;
         if (!field->key)
@@ -223,10 +116,10 @@ static bool read_table(Reader *reader, const Field *fields, char *owner) {
     return key != NULL;
 }
 
-static bool read_shape(Reader *reader, const Shape *shape, char *owner) {
-    if (shape->keyed)
-        return read_table(reader, shape->fields, owner);
-    for (const Field *field = shape->fields; field->key; field++) {
+static bool read_record(Reader *reader, const GramRecordType *type, char *owner) {
+    if (type->defaults)
+        return read_table(reader, type->fields, owner);
+    for (const GramField *field = type->fields; field->key; field++) {
         if (!read_field(reader, field, owner))
             return false;
     }
@@ -238,7 +131,7 @@ const GramLanguage *gram_language_from_description(const void *bytes, size_t len
     Reader reader = {.at = bytes, .end = (const char *)bytes + length, .key = "name"};
     GramLanguageSpec spec = {0};
     const GramLanguage *language = NULL;
-    if (read_shape(&reader, &language_shape, (char *)&spec) && reader.at == reader.end) {
+    if (read_record(&reader, &gram_language_options, (char *)&spec) && reader.at == reader.end) {
         for (GramRuleSpec *rule = (GramRuleSpec *)spec.rules; rule && rule->name; rule++)
             rule->callback = rule->callback_name ? callback : NULL;
         language = gram_language_build(&spec, error);

@@ -1,13 +1,13 @@
 /* Builds a language from its flat description, for callers that cannot fill a GramLanguageSpec: the Python binding
  * and the fuzzing harnesses.
  *
- * A description is a run of words, each ended by a NUL, that spell one table:
+ * A description is a sequence of words, each ended by a NUL, that spell one table:
  *
  *     table   any number of (key, value), then an empty word
- *     value   one word for a text, a choice, a decimal integer or a truth (0 or 1); a table; or a list
+ *     value   one word for a text, a choice, a decimal integer or a bool (0 or 1); a table; or a list
  *     list    the number of items, then the items; an item of a map or a list of pairs is two values
  *
- * The keys are those of a language file, with `policy` and `severity` at the top. A key that is left out is zero.
+ * The keys are the names in gram_options.h. A key that is left out is zero.
  */
 #ifndef GRAM_DESCRIPTION_H
 #define GRAM_DESCRIPTION_H

@@ -6,8 +6,8 @@
 /* Spaces stand for NULs. */
 static const char words[] = "name x keywords 2 if fn groups 1 G 1 if symbols 2 ( ) policy recover "
                             "strings quotes 1 ' escapes 1 n 10 surrogates keep  "
-                            "indentation tab_width 4 max_depth 9 brackets 1 ( )  severity 1 bad-escape warn "
-                            "rule 1 name A regex @a+ priority 7 callback f   ";
+                            "indentation tab_width 4 max_depth 9 brackets 1 ( )  severities 1 bad-escape warn "
+                            "rules 1 name A regex @a+ has_priority 1 priority 7 callback_name f   ";
 
 static const char damage[] = "\xFF-09x"; /* And its NUL. */
 

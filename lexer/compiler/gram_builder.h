@@ -27,82 +27,49 @@ typedef struct {
 } GramGroupSpec;
 
 typedef struct {
-    GramUnicodeNames unicode;
-    const char *extra_start, *extra_continue;
-    bool universal_names;
-} GramIdentifierSpec;
-
-typedef struct {
-    bool binary, octal, hex, floats, hex_floats, leading_point, trailing_point, minus, preprocessing;
-    const char *separator;
-    GramLeadingZeros leading_zeros;
-    GramTexts integer_suffixes, float_suffixes, imaginary_suffixes, may_touch;
-} GramNumberSpec;
-
-typedef struct {
     const char *key;
     uint32_t character; /* Not a text, since it may be NUL. */
 } GramEscapeSpec;
-
-typedef struct {
-    GramTexts quotes, character_quotes;
-    GramTexts prefixes, raw_prefixes, bytes_prefixes, narrow_prefixes;
-    const GramEscapeSpec *escapes;
-    bool triple, escaped_newlines, octal_escapes, named_escapes, control_characters;
-    GramHexEscapes hex_escapes;
-    const char *unicode_escapes;
-    GramSurrogates surrogates;
-    GramUnknownEscapes unknown_escapes;
-} GramStringSpec;
-
-typedef struct {
-    GramTexts line;
-    const GramPair *block; /* Opener and closer. */
-    bool nested, keep;
-} GramCommentSpec;
-
-typedef struct {
-    GramIndentMode mode;
-    int64_t tab_width, max_depth;
-    bool consistent_tabs;
-    const GramPair *brackets;
-    const char *continuation;
-} GramIndentSpec;
-
-typedef struct {
-    const char *name;
-    const char *token, *regex; /* Exactly one. */
-    const char *until;
-    bool has_priority;
-    int64_t priority;
-    bool ignore_case, skip, pop;
-    const char *push;
-    GramTexts modes;           /* NULL means "main". */
-    GramCallback callback;     /* NULL for none. */
-    const char *callback_name; /* The C function that an export calls. */
-} GramRuleSpec;
 
 typedef struct {
     const char *code; /* As in "unknown-escape". */
     GramSeverity severity;
 } GramSeveritySpec;
 
-/* A zeroed field leaves its scanner off, or at its default. */
+/* The structs below have one member for each line of their list in gram_options.h. */
+#define GRAM_SPEC_MEMBER(sort, ...) GRAM_SPEC_##sort(__VA_ARGS__)
+#define GRAM_SPEC_FLAG(name, usual) bool name;
+#define GRAM_SPEC_RANGE(name, ...) int64_t name;
+#define GRAM_SPEC_CHOICE(name, usual, type, ...) type name;
+#define GRAM_SPEC_INPUT(name, usual, type) type name;
+
 typedef struct {
-    const char *name;
-    const char *whitespace;
-    bool splices, forbid_nul, keywords_ignore_case;
-    GramTexts keywords, symbols, skip;
-    const GramGroupSpec *groups;
-    const GramIdentifierSpec *identifiers;
-    const GramNumberSpec *numbers;
-    const GramStringSpec *strings;
-    const GramCommentSpec *comments;
-    const GramIndentSpec *indentation;
-    GramDiagPolicy policy;
-    const GramSeveritySpec *severities;
-    const GramPair *patterns; /* Name and pattern. */
-    const GramRuleSpec *rules;
+    GRAM_IDENTIFIER_OPTIONS(GRAM_SPEC_MEMBER)
+} GramIdentifierSpec;
+
+typedef struct {
+    GRAM_NUMBER_OPTIONS(GRAM_SPEC_MEMBER)
+} GramNumberSpec;
+
+typedef struct {
+    GRAM_STRING_OPTIONS(GRAM_SPEC_MEMBER)
+} GramStringSpec;
+
+typedef struct {
+    GRAM_COMMENT_OPTIONS(GRAM_SPEC_MEMBER)
+} GramCommentSpec;
+
+typedef struct {
+    GRAM_INDENT_OPTIONS(GRAM_SPEC_MEMBER)
+} GramIndentSpec;
+
+typedef struct {
+    GRAM_RULE_OPTIONS(GRAM_SPEC_MEMBER)
+} GramRuleSpec;
+
+/* A zeroed member leaves its scanner off, or at its default. */
+typedef struct {
+    GRAM_LANGUAGE_OPTIONS(GRAM_SPEC_MEMBER)
 } GramLanguageSpec;
 
 /* The options of a language file's empty table, to start from. */

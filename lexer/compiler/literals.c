@@ -66,22 +66,10 @@ void gram_compile_numbers(GramCompiler *compiler) {
     if (*separator && strcmp(separator, "_") != 0 && strcmp(separator, "'") != 0)
         gram_refuse(compiler, "numbers.separator is %s, but must be \"\", \"_\" or \"'\"",
                     gram_quote(compiler, separator));
-    language->numbers = (GramNumberTables){
-        .on = true,
-        .binary = spec->binary,
-        .octal = spec->octal,
-        .hex = spec->hex,
-        .floats = spec->floats,
-        .hex_floats = spec->hex_floats,
-        .leading_point = spec->leading_point,
-        .trailing_point = spec->trailing_point,
-        .minus = spec->minus,
-        .preprocessing = spec->preprocessing,
-        .ranges = gram_find_symbol(language, "..") != GRAM_NONE,
-        .separator = (uint8_t)*separator,
-        .leading_zeros =
-            gram_require_choice(compiler, "numbers.leading_zeros", (int)spec->leading_zeros, GRAM_ZEROS_NEVER),
-    };
+    gram_copy_options(compiler, &gram_number_options, spec, &language->numbers);
+    language->numbers.on = true;
+    language->numbers.ranges = gram_find_symbol(language, "..") != GRAM_NONE;
+    language->numbers.separator = (uint8_t)*separator;
     compile_suffixes(compiler, spec);
 
     for (int digit = '0'; digit <= '9'; digit++)
@@ -162,20 +150,11 @@ void gram_compile_strings(GramCompiler *compiler) {
         gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U", gram_quote(compiler, unicode));
     if (gram_count_texts(spec->quotes) + gram_count_texts(spec->character_quotes) == 0)
         gram_refuse(compiler, "strings needs a quote in quotes or character_quotes");
-    compiler->language->strings = (GramStringTables){
-        .on = true,
-        .triple = spec->triple,
-        .escaped_newlines = spec->escaped_newlines,
-        .octal_escapes = spec->octal_escapes,
-        .named_escapes = spec->named_escapes,
-        .control_characters = spec->control_characters,
-        .short_unicode_escapes = strchr(unicode, 'u') != NULL,
-        .long_unicode_escapes = strchr(unicode, 'U') != NULL,
-        .hex_escapes = gram_require_choice(compiler, "strings.hex_escapes", (int)spec->hex_escapes, GRAM_HEX_ANY),
-        .surrogates = gram_require_choice(compiler, "strings.surrogates", (int)spec->surrogates, GRAM_SURROGATES_JOIN),
-        .unknown_escapes =
-            gram_require_choice(compiler, "strings.unknown_escapes", (int)spec->unknown_escapes, GRAM_UNKNOWN_DROP),
-    };
+    GramStringTables *strings = &compiler->language->strings;
+    gram_copy_options(compiler, &gram_string_options, spec, strings);
+    strings->on = true;
+    strings->short_unicode_escapes = strchr(unicode, 'u') != NULL;
+    strings->long_unicode_escapes = strchr(unicode, 'U') != NULL;
     add_quotes(compiler, spec->quotes, GRAM_CLASS_QUOTE);
     add_quotes(compiler, spec->character_quotes, GRAM_CLASS_QUOTE | GRAM_CLASS_CHARACTER_QUOTE);
     compile_prefixes(compiler, spec);

@@ -1,11 +1,8 @@
 /* The fixed texts of a language: symbols, comment markers, white space and what layout adds (12.2 to 12.4, 12.7). */
-#include <inttypes.h>
 #include <string.h>
 
 #include "gram_reader.h"
 #include "passes.h"
-
-enum { MAX_TAB_WIDTH = 64 };
 
 /* Checks the texts and makes a trie from each to its index. */
 static GramTextList compile_markers(GramCompiler *compiler, const char *what, GramTexts texts, size_t count,
@@ -71,8 +68,7 @@ void gram_compile_comments(GramCompiler *compiler) {
     GramCommentTables *comments = &compiler->language->comments;
     comments->openers = compile_markers(compiler, "comment opener", openers, count, &comments->trie);
     comments->closers = gram_keep_texts(compiler, closers, count);
-    comments->nested = spec->nested;
-    comments->keep = spec->keep;
+    gram_copy_options(compiler, &gram_comment_options, spec, comments);
     gram_mark_starts(compiler->language, &comments->trie, GRAM_STARTS_COMMENT);
 }
 
@@ -100,12 +96,6 @@ void gram_compile_whitespace(GramCompiler *compiler) {
     }
 }
 
-static uint8_t require_range(GramCompiler *compiler, const char *option, int64_t value, int most) {
-    if (value < 1 || value > most)
-        gram_refuse(compiler, "%s is %" PRId64 ", but must be from 1 to %d", option, value, most);
-    return (uint8_t)value;
-}
-
 void gram_compile_layout(GramCompiler *compiler) {
     const GramIndentSpec *spec = compiler->spec->indentation;
     GramLanguage *language = compiler->language;
@@ -118,10 +108,7 @@ void gram_compile_layout(GramCompiler *compiler) {
 
     GramLayoutTables *layout = &language->layout;
     layout->on = true;
-    layout->consistent_tabs = spec->consistent_tabs;
-    layout->mode = gram_require_choice(compiler, "indentation.mode", (int)spec->mode, GRAM_INDENT_MIXED);
-    layout->tab_width = require_range(compiler, "indentation.tab_width", spec->tab_width, MAX_TAB_WIDTH);
-    layout->max_depth = require_range(compiler, "indentation.max_depth", spec->max_depth, GRAM_MAX_INDENT_DEPTH);
+    gram_copy_options(compiler, &gram_indent_options, spec, layout);
     if (spec->continuation && *spec->continuation) {
         gram_require_plain(compiler, "continuation", spec->continuation);
         layout->continuation = gram_keep_texts(compiler, &spec->continuation, 1);

@@ -97,15 +97,13 @@ static void add_extras(GramCompiler *compiler, const char *option, const char *e
 
 static void add_unicode(GramCompiler *compiler, const GramIdentifierSpec *spec) {
     GramLanguage *language = compiler->language;
-    uint8_t unicode = gram_require_choice(compiler, "identifiers.unicode", (int)spec->unicode, GRAM_UNICODE_C11);
-    if (unicode == GRAM_UNICODE_NONE)
+    if (spec->unicode == GRAM_UNICODE_NONE)
         return;
-    bool xid = unicode == GRAM_UNICODE_XID;
+    bool xid = spec->unicode == GRAM_UNICODE_XID;
     language->names.start = xid ? property_set(compiler, "XID_Start") : c11_set(compiler, false);
     language->names.rest = xid ? property_set(compiler, "XID_Continue") : c11_set(compiler, true);
     for (int byte = GRAM_FIRST_LEAD_BYTE; byte <= GRAM_LAST_LEAD_BYTE; byte++)
         language->starts[byte] |= GRAM_STARTS_NAME;
-    language->names.universal_names = spec->universal_names;
     if (spec->universal_names)
         language->starts['\\'] |= GRAM_STARTS_NAME;
 }
@@ -122,6 +120,7 @@ void gram_compile_names(GramCompiler *compiler) {
     if (!spec)
         return;
     language->names.on = true;
+    gram_copy_options(compiler, &gram_identifier_options, spec, &language->names);
     add_extras(compiler, "extra_start", spec->extra_start, GRAM_CLASS_NAME_START | GRAM_CLASS_WORD);
     add_extras(compiler, "extra_continue", spec->extra_continue, GRAM_CLASS_WORD);
     for (uint8_t byte = 0; byte < 0x80; byte++)

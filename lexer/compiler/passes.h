@@ -3,7 +3,7 @@
 #ifndef GRAM_PASSES_H
 #define GRAM_PASSES_H
 
-#include "compiler.h"
+#include "options.h"
 
 void gram_compile_names(GramCompiler *compiler);
 void gram_compile_keywords(GramCompiler *compiler); /* And groups. */
@@ -14,6 +14,9 @@ void gram_compile_strings(GramCompiler *compiler);
 void gram_compile_whitespace(GramCompiler *compiler);
 void gram_compile_layout(GramCompiler *compiler);
 void gram_compile_vector(GramCompiler *compiler); /* Last, after the rules. */
+
+/* Whether the faster paths take into account every option that `spec` sets, in the tables within it too. */
+bool gram_options_are_covered(const GramRecordType *type, const void *spec);
 
 /* The index of a symbol, or GRAM_NONE. */
 uint32_t gram_find_symbol(const GramLanguage *language, const char *text);
@@ -28,13 +31,6 @@ uint64_t gram_nth_multiplier(uint64_t n);
 static inline void gram_mark_starts(GramLanguage *language, const GramTrie *trie, uint8_t scanner) {
     for (uint32_t child = 1; child <= trie->nodes[0].child_count; child++)
         language->starts[trie->nodes[child].byte] |= scanner;
-}
-
-/* Refuses an option that is none of its enum's values, of which `last` is the highest. */
-static inline uint8_t gram_require_choice(GramCompiler *compiler, const char *option, int choice, int last) {
-    if (choice < 0 || choice > last)
-        gram_refuse(compiler, "%s cannot be %d", option, choice);
-    return (uint8_t)choice;
 }
 
 static inline bool gram_is_punctuation(uint8_t byte) {

@@ -65,7 +65,7 @@ static void test_layout_and_diagnostics(void) {
     REFUSED("bracket \"|\" is given twice", .symbols = GRAM_TEXTS("|"), LAYOUT(.brackets = PAIRS({"|", "|"})));
     REFUSED("\"oops\" in diagnostics.severity is not a diagnostic code",
             .severities = (const GramSeveritySpec[]){{"oops", GRAM_SEV_INFO}, {NULL, GRAM_SEV_INFO}});
-    REFUSED("diagnostics.policy cannot be 3", .policy = (GramDiagPolicy)3);
+    REFUSED("policy cannot be 3", .policy = (GramDiagPolicy)3);
 }
 
 static void test_messages_are_safe_to_print(void) {

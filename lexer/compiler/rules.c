@@ -7,6 +7,7 @@
 #include "dfa/dfa.h"
 #include "gram_rule_scan.h"
 #include "gram_utf8.h"
+#include "options.h"
 
 enum { MAX_PRIORITY = 1000000, MAX_RULES = 65535, MAX_MODES = 65535 };
 
@@ -178,11 +179,11 @@ static void add_rule(Work *work, uint32_t index) {
         refuse_rule(work->compiler, spec, "it matches the empty text");
 
     GramRule *rule = &work->rules[index];
-    rule->skip = spec->skip;
-    rule->pop = spec->pop;
+    gram_copy_options(work->compiler, &gram_rule_options, spec, rule);
     rule->push = pushed_mode(work, spec);
     rule->callback_name = add_whole_text(work, spec->callback_name);
-    rule->plain = !spec->pop && !spec->push && !spec->until && !spec->callback && !spec->callback_name;
+    rule->plain = work->compiler->is_covered && !spec->pop && !spec->push && !spec->until && !spec->callback &&
+                  !spec->callback_name;
     if (spec->until != NULL)
         set_closer(work, rule, spec->until, &pattern);
 

@@ -9,6 +9,9 @@ from gram.language import Language, LanguageError, LanguageTooLargeError
 
 _UINT32_MAX = 2**32 - 1
 
+# The keys that have another name in lexer/runtime/include/gram_options.h.
+_C_NAMES = {"rule": "rules", "severity": "severities", "callback": "callback_name"}
+
 
 def compile_language(language: Language, callbacks: Mapping[str, Callback] | None = None) -> _native.Tables:
     """Builds the C lexer's tables. `callbacks` binds the names that the language's rules use."""
@@ -40,7 +43,7 @@ def describe(language: Language) -> bytes:
 def _write_table(words: list[str], table: Mapping[str, Any]) -> None:
     for key, value in table.items():
         if value is not None:
-            words.append(key)
+            words += ("has_priority", "1", key) if key == "priority" else (_C_NAMES.get(key, key),)
             _write_value(words, _escape_codes(value) if key == "escapes" else value)
     words.append("")
 

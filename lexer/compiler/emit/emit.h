@@ -21,6 +21,6 @@ typedef enum {
 } GramPart;
 
 /* The name of every array starts with `name`, which is a C identifier. */
-void gram_emit(const GramLanguage *language, const char *name, FILE *const parts[GRAM_PART_COUNT]);
+void gram_emit(const GramLanguage *tables, const char *name, FILE *const parts[GRAM_PART_COUNT]);
 
 #endif

@@ -1,4 +1,4 @@
-/* The vocabulary in which emit_tables.c lists a language's fields. Each macro takes a pointer to a struct and the name
+/* The vocabulary in which language.c lists a language's fields. Each macro takes a pointer to a struct and the name
  * of one member. A member that is zero is left out, since C fills it in. */
 #ifndef GRAM_EMITTER_H
 #define GRAM_EMITTER_H
@@ -30,6 +30,13 @@ typedef struct {
 
 /* An unsigned integer or a bool. */
 #define SCALAR(owner, member) gram_emit_scalar(out, #member, (owner)->member)
+
+/* For a list of gram_options.h: the members that it gives to the struct at `tables`. */
+#define OPTION(sort, name, ...) OPTION_##sort(name)
+#define OPTION_FLAG(name) SCALAR(tables, name);
+#define OPTION_RANGE(name) SCALAR(tables, name);
+#define OPTION_CHOICE(name) SCALAR(tables, name);
+#define OPTION_INPUT(name)
 
 /* A signed integer. */
 #define SIGNED(owner, member) gram_emit_signed(out, #member, (owner)->member)

@@ -1,43 +1,43 @@
 /* Lists every field of a GramLanguage for the emitter, in the order of gram_tables.h. */
 #include "emit/emitter.h"
 
-static void text_list(GramEmitter *out, const GramTextList *list) {
-    ARRAY(list, pool, list->pool_size);
-    ARRAY(list, offsets, list->count);
-    SCALAR(list, pool_size);
-    SCALAR(list, count);
+static void text_list(GramEmitter *out, const GramTextList *tables) {
+    ARRAY(tables, pool, tables->pool_size);
+    ARRAY(tables, offsets, tables->count);
+    SCALAR(tables, pool_size);
+    SCALAR(tables, count);
 }
 
-static void trie_node(GramEmitter *out, const GramTrieNode *node) {
-    SCALAR(node, value);
-    SCALAR(node, children);
-    SCALAR(node, child_count);
-    SCALAR(node, byte);
+static void trie_node(GramEmitter *out, const GramTrieNode *tables) {
+    SCALAR(tables, value);
+    SCALAR(tables, children);
+    SCALAR(tables, child_count);
+    SCALAR(tables, byte);
 }
 
-static void trie(GramEmitter *out, const GramTrie *table) {
-    RECORDS(table, nodes, table->node_count, GramTrieNode, trie_node);
-    SCALAR(table, node_count);
-    FIXED(table, first);
+static void trie(GramEmitter *out, const GramTrie *tables) {
+    RECORDS(tables, nodes, tables->node_count, GramTrieNode, trie_node);
+    SCALAR(tables, node_count);
+    FIXED(tables, first);
 }
 
-static void code_set(GramEmitter *out, const GramCodeSet *set) {
-    ARRAY(set, blocks, set->block_count);
-    ARRAY(set, words, set->word_count);
-    SCALAR(set, block_count);
-    SCALAR(set, word_count);
+static void code_set(GramEmitter *out, const GramCodeSet *tables) {
+    ARRAY(tables, blocks, tables->block_count);
+    ARRAY(tables, words, tables->word_count);
+    SCALAR(tables, block_count);
+    SCALAR(tables, word_count);
 }
 
 static void names(GramEmitter *out, const GramNameTables *tables) {
     SCALAR(tables, on);
-    SCALAR(tables, universal_names);
+    GRAM_IDENTIFIER_OPTIONS(OPTION)
     NESTED(tables, start, code_set);
     NESTED(tables, rest, code_set);
 }
 
-static void fold(GramEmitter *out, const GramFold *pair) {
-    SCALAR(pair, from);
-    SCALAR(pair, to);
+static void fold(GramEmitter *out, const GramFold *tables) {
+    SCALAR(tables, from);
+    SCALAR(tables, to);
 }
 
 static void keywords(GramEmitter *out, const GramKeywordTables *tables) {
@@ -73,80 +73,59 @@ static void comments(GramEmitter *out, const GramCommentTables *tables) {
     NESTED(tables, openers, text_list);
     NESTED(tables, closers, text_list);
     NESTED(tables, trie, trie);
-    SCALAR(tables, nested);
-    SCALAR(tables, keep);
+    GRAM_COMMENT_OPTIONS(OPTION)
 }
 
 static void numbers(GramEmitter *out, const GramNumberTables *tables) {
     SCALAR(tables, on);
-    SCALAR(tables, binary);
-    SCALAR(tables, octal);
-    SCALAR(tables, hex);
-    SCALAR(tables, floats);
-    SCALAR(tables, hex_floats);
-    SCALAR(tables, leading_point);
-    SCALAR(tables, trailing_point);
-    SCALAR(tables, minus);
-    SCALAR(tables, preprocessing);
+    GRAM_NUMBER_OPTIONS(OPTION)
     SCALAR(tables, ranges);
     SCALAR(tables, separator);
-    SCALAR(tables, leading_zeros);
     NESTED(tables, suffixes, trie);
 }
 
 static void strings(GramEmitter *out, const GramStringTables *tables) {
     SCALAR(tables, on);
-    SCALAR(tables, triple);
-    SCALAR(tables, escaped_newlines);
-    SCALAR(tables, octal_escapes);
-    SCALAR(tables, named_escapes);
-    SCALAR(tables, control_characters);
+    GRAM_STRING_OPTIONS(OPTION)
     SCALAR(tables, short_unicode_escapes);
     SCALAR(tables, long_unicode_escapes);
-    SCALAR(tables, hex_escapes);
-    SCALAR(tables, surrogates);
-    SCALAR(tables, unknown_escapes);
     FIXED(tables, escapes);
     NESTED(tables, prefixes, trie);
 }
 
 static void layout(GramEmitter *out, const GramLayoutTables *tables) {
     SCALAR(tables, on);
-    SCALAR(tables, consistent_tabs);
-    SCALAR(tables, mode);
-    SCALAR(tables, tab_width);
-    SCALAR(tables, max_depth);
+    GRAM_INDENT_OPTIONS(OPTION)
     NESTED(tables, continuation, text_list);
 }
 
-static void state(GramEmitter *out, const GramState *record) {
-    SCALAR(record, chain);
-    SCALAR(record, chain_length);
-    SCALAR(record, chain_target);
-    SCALAR(record, run);
-    SCALAR(record, rule);
+static void state(GramEmitter *out, const GramState *tables) {
+    SCALAR(tables, chain);
+    SCALAR(tables, chain_length);
+    SCALAR(tables, chain_target);
+    SCALAR(tables, run);
+    SCALAR(tables, rule);
 }
 
-static void rule(GramEmitter *out, const GramRule *record) {
-    SCALAR(record, kind);
-    SCALAR(record, name);
-    SCALAR(record, callback_name);
-    SCALAR(record, closer);
-    SCALAR(record, closer_tail);
-    SCALAR(record, fence_before);
-    SCALAR(record, fence_after);
-    SCALAR(record, push);
-    SCALAR(record, skip);
-    SCALAR(record, pop);
-    SCALAR(record, has_until);
-    SCALAR(record, has_fence);
-    SCALAR(record, plain);
-    SCALAR(record, dead);
+static void rule(GramEmitter *out, const GramRule *tables) {
+    SCALAR(tables, kind);
+    SCALAR(tables, name);
+    SCALAR(tables, callback_name);
+    SCALAR(tables, closer);
+    SCALAR(tables, closer_tail);
+    SCALAR(tables, fence_before);
+    SCALAR(tables, fence_after);
+    SCALAR(tables, push);
+    GRAM_RULE_OPTIONS(OPTION)
+    SCALAR(tables, has_until);
+    SCALAR(tables, has_fence);
+    SCALAR(tables, plain);
+    SCALAR(tables, dead);
 }
 
-static void mode(GramEmitter *out, const GramMode *record) {
-    SCALAR(record, name);
-    SCALAR(record, start);
+static void mode(GramEmitter *out, const GramMode *tables) {
+    SCALAR(tables, name);
+    SCALAR(tables, start);
 }
 
 /* A function has no value to write, so it goes by the name that its rule gives it. */
@@ -184,29 +163,29 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     ARRAY(tables, texts, tables->text_size);
 }
 
-static void word(GramEmitter *out, const GramWord *record) {
-    SCALAR(record, key);
-    SCALAR(record, ending);
-    SCALAR(record, meaning.kind);
-    SCALAR(record, meaning.flags);
-    SCALAR(record, meaning.value);
-    SIGNED(record, meaning.brackets);
+static void word(GramEmitter *out, const GramWord *tables) {
+    SCALAR(tables, key);
+    SCALAR(tables, ending);
+    SCALAR(tables, meaning.kind);
+    SCALAR(tables, meaning.flags);
+    SCALAR(tables, meaning.value);
+    SIGNED(tables, meaning.brackets);
 }
 
-static void delimiter(GramEmitter *out, const GramDelimiter *record) {
-    SCALAR(record, opener);
-    SCALAR(record, closer);
-    FIXED(record, plain.rows);
-    FIXED(record, escapes.rows);
-    FIXED(record, paired.rows);
-    SCALAR(record, kind);
-    SCALAR(record, flags);
-    SCALAR(record, escaped_flags);
-    SCALAR(record, opener_length);
-    SCALAR(record, closer_length);
-    SCALAR(record, wide);
-    SCALAR(record, nests);
-    SCALAR(record, is_pair);
+static void delimiter(GramEmitter *out, const GramDelimiter *tables) {
+    SCALAR(tables, opener);
+    SCALAR(tables, closer);
+    FIXED(tables, plain.rows);
+    FIXED(tables, escapes.rows);
+    FIXED(tables, paired.rows);
+    SCALAR(tables, kind);
+    SCALAR(tables, flags);
+    SCALAR(tables, escaped_flags);
+    SCALAR(tables, opener_length);
+    SCALAR(tables, closer_length);
+    SCALAR(tables, wide);
+    SCALAR(tables, nests);
+    SCALAR(tables, is_pair);
 }
 
 static void vector(GramEmitter *out, const GramVectorTables *tables) {
@@ -229,28 +208,26 @@ static void vector(GramEmitter *out, const GramVectorTables *tables) {
     FIXED(tables, insignificant.rows);
 }
 
-void gram_emit(const GramLanguage *language, const char *name, FILE *const parts[GRAM_PART_COUNT]) {
+void gram_emit(const GramLanguage *tables, const char *name, FILE *const parts[GRAM_PART_COUNT]) {
     GramEmitter *out = &(GramEmitter){.parts = parts, .part = GRAM_PART_SCANNERS, .name = name};
-    SCALAR(language, abi_version);
-    SCALAR(language, splices);
-    SCALAR(language, forbid_nul);
-    SCALAR(language, policy);
-    FIXED(language, severities);
-    FIXED(language, classes);
-    FIXED(language, starts);
-    FIXED(language, routes);
-    NESTED(language, names, names);
-    NESTED(language, comments, comments);
-    NESTED(language, numbers, numbers);
-    NESTED(language, strings, strings);
-    NESTED(language, layout, layout);
-    NESTED(language, vector, vector);
+    SCALAR(tables, abi_version);
+    GRAM_LANGUAGE_OPTIONS(OPTION)
+    FIXED(tables, severities);
+    FIXED(tables, classes);
+    FIXED(tables, starts);
+    FIXED(tables, routes);
+    NESTED(tables, names, names);
+    NESTED(tables, comments, comments);
+    NESTED(tables, numbers, numbers);
+    NESTED(tables, strings, strings);
+    NESTED(tables, layout, layout);
+    NESTED(tables, vector, vector);
     out->part = GRAM_PART_KEYWORDS;
-    NESTED(language, keywords, keywords);
+    NESTED(tables, keywords, keywords);
     out->part = GRAM_PART_GROUPS;
-    NESTED(language, groups, groups);
+    NESTED(tables, groups, groups);
     out->part = GRAM_PART_SYMBOLS;
-    NESTED(language, symbols, symbols);
+    NESTED(tables, symbols, symbols);
     out->part = GRAM_PART_AUTOMATON;
-    NESTED(language, rules, rules);
+    NESTED(tables, rules, rules);
 }

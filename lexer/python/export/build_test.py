@@ -11,7 +11,7 @@ from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Failure
 from gram.conformance.store.corpus import Corpus
 from gram.export import export, export_session_tables
-from gram.export.sources import Options
+from gram.export.sources import ABI_VERSION, Options
 from gram.sessions import Session
 from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, STRICT, build, run
 
@@ -187,11 +187,11 @@ def test_hostile_text_stays_data(tmp_path):
 
 def test_another_abi_version_is_refused_at_compile_time(whole, tmp_path):
     for path in whole.glob("*.h"):
-        text = re.sub(r"(#define GRAM_ABI_VERSION) \w+", r"\1 0x0200U", path.read_text("utf-8"))
+        text = re.sub(r"(#define GRAM_ABI_VERSION) .+", r"\1 0x0100U", path.read_text("utf-8"))
         (tmp_path / path.name).write_text(text, "utf-8")
     command = ["clang", "-fsyntax-only", tmp_path / "gram_lexer_codes.h"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode != 0 and "these tables are for version 1.0" in result.stderr
+    assert result.returncode != 0 and f"these tables are for version {ABI_VERSION}" in result.stderr
 
 
 def test_another_abi_version_is_refused_at_run_time(tmp_path):

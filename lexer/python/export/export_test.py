@@ -11,6 +11,7 @@ import pytest
 from gram import LanguageError, Session, export_session_tables, locations
 from gram.errors import GramError
 from gram.export import MANIFEST
+from gram.export.sources import ABI_VERSION
 from gram.tools.cli.main import main
 from gram.tools.testdata.c_build import LEXER, run
 
@@ -46,7 +47,7 @@ print(manifest["content_hash"])
     printed = run(sys.executable, "-c", example, cwd=tmp_path)
     files = contents(tmp_path / "build/lexer_tables")
     manifest = json.loads(files.pop(MANIFEST))
-    assert (manifest["abi_version"], manifest["content_hash"]) == ("1.0", printed.strip())
+    assert (manifest["abi_version"], manifest["content_hash"]) == (ABI_VERSION, printed.strip())
     assert manifest["files"] == {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
     assert {f"gram_lexer_{it}" for it in ("config.h", "codes.h", "keywords.c", "groups.c", "symbols.c")} < set(files)
     assert b"GRAM_KEYWORD_BOOL = 4," in files["gram_lexer_codes.h"]

@@ -11,8 +11,6 @@ typedef struct {
     uint32_t origin; /* The column is `offset - origin`, so ASCII text within a line moves nothing but the offset. */
 } GramPosition;
 
-enum { GRAM_MAX_INDENT_DEPTH = 255 };
-
 typedef struct {
     uint32_t brackets;       /* How many are open. */
     uint32_t depth;          /* How many levels are open. */

@@ -11,6 +11,7 @@
 #define GRAM_RULE_TABLES_H
 
 #include "gram_callback.h"
+#include "gram_options.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -49,7 +50,8 @@ typedef struct {
     uint32_t closer, closer_tail;       /* `until`, before and after its fence. */
     uint32_t fence_before, fence_after; /* How many characters of the opener stand around the fence. */
     uint16_t push;                      /* A mode, or GRAM_RULE_NONE. */
-    bool skip, pop, has_until, has_fence;
+    GRAM_RULE_OPTIONS(GRAM_TABLE_MEMBER)
+    bool has_until, has_fence;
     bool plain; /* The match is all there is to it: no `until`, callback, `push` or `pop`. */
     bool dead;  /* It can never win. */
 } GramRule;

@@ -3,20 +3,15 @@
 #define GRAM_TABLES_H
 
 #include "gram_diagnostics_lite.h"
+#include "gram_options.h"
 #include "gram_rule_tables.h"
 #include "gram_table_types.h"
 #include "gram_vector_tables.h"
 
-/* The layout of these tables, as major * 256 + minor. */
-#define GRAM_ABI_VERSION 0x0100U
-
-/* The choices of a language file, in the order that docs/languages.md gives them. */
-typedef enum { GRAM_UNICODE_NONE = 0, GRAM_UNICODE_XID, GRAM_UNICODE_C11 } GramUnicodeNames;
-typedef enum { GRAM_ZEROS_DECIMAL = 0, GRAM_ZEROS_OCTAL, GRAM_ZEROS_ZEROS, GRAM_ZEROS_NEVER } GramLeadingZeros;
-typedef enum { GRAM_HEX_NONE = 0, GRAM_HEX_TWO, GRAM_HEX_ANY } GramHexEscapes;
-typedef enum { GRAM_SURROGATES_ERROR = 0, GRAM_SURROGATES_KEEP, GRAM_SURROGATES_JOIN } GramSurrogates;
-typedef enum { GRAM_UNKNOWN_ERROR = 0, GRAM_UNKNOWN_KEEP, GRAM_UNKNOWN_DROP } GramUnknownEscapes;
-typedef enum { GRAM_INDENT_SPACES = 0, GRAM_INDENT_TABS, GRAM_INDENT_MIXED } GramIndentMode;
+/* The version of these tables, as major * 256 + minor. Only equal versions fit. A new option raises the minor by
+ * itself. Any other change of layout needs a new major, which lexer/compiler/tables_test.py sees to. */
+#define GRAM_ABI_MAJOR 2U
+#define GRAM_ABI_VERSION (GRAM_ABI_MAJOR * 256 + GRAM_OPTION_COUNT)
 
 /* What a byte can be. NUL has no class, and a byte beyond ASCII at most the last. */
 enum {
@@ -52,7 +47,8 @@ typedef enum {
 } GramRoute;
 
 typedef struct {
-    bool on, universal_names;
+    bool on;
+    GRAM_IDENTIFIER_OPTIONS(GRAM_TABLE_MEMBER)
     GramCodeSet start, rest; /* Beyond ASCII. */
 } GramNameTables;
 
@@ -93,17 +89,17 @@ typedef struct {
 typedef struct {
     GramTextList openers, closers; /* By comment. A line comment has an empty closer. */
     GramTrie trie;                 /* Openers to comments. */
-    bool nested, keep;
+    GRAM_COMMENT_OPTIONS(GRAM_TABLE_MEMBER)
 } GramCommentTables;
 
 enum { GRAM_SUFFIX_INTEGER = 0x1, GRAM_SUFFIX_FLOAT = 0x2, GRAM_SUFFIX_IMAGINARY = 0x4, GRAM_SUFFIX_MAY_TOUCH = 0x8 };
 
 typedef struct {
-    bool on, binary, octal, hex, floats, hex_floats, leading_point, trailing_point, minus, preprocessing;
-    bool ranges;           /* ".." is a symbol (6.7). */
-    uint8_t separator;     /* 0 for none. */
-    uint8_t leading_zeros; /* A GramLeadingZeros. */
-    GramTrie suffixes;     /* Texts to sums of GRAM_SUFFIX_*. */
+    bool on;
+    GRAM_NUMBER_OPTIONS(GRAM_TABLE_MEMBER)
+    bool ranges;       /* ".." is a symbol (6.7). */
+    uint8_t separator; /* 0 for none. */
+    GramTrie suffixes; /* Texts to sums of GRAM_SUFFIX_*. */
 } GramNumberTables;
 
 /* The form of a string: its GRAM_FLAG_PREFIXED, _RAW and _BYTES, and these. */
@@ -112,24 +108,22 @@ enum { GRAM_FORM_NARROW = 0x10000, GRAM_FORM_LONG_PREFIX = 0x20000 };
 enum { GRAM_NO_ESCAPE = 0xFF };
 
 typedef struct {
-    bool on, triple, escaped_newlines, octal_escapes, named_escapes, control_characters;
+    bool on;
+    GRAM_STRING_OPTIONS(GRAM_TABLE_MEMBER)
     bool short_unicode_escapes, long_unicode_escapes; /* With a small and a capital U. */
-    uint8_t hex_escapes, surrogates, unknown_escapes; /* Of the enums above. */
     uint8_t escapes[128];                             /* What each key gives, or GRAM_NO_ESCAPE. */
     GramTrie prefixes;                                /* Texts to forms. The empty one is always there. */
 } GramStringTables;
 
 typedef struct {
-    bool on, consistent_tabs;
-    uint8_t mode; /* A GramIndentMode. */
-    uint8_t tab_width, max_depth;
+    bool on;
+    GRAM_INDENT_OPTIONS(GRAM_TABLE_MEMBER)
     GramTextList continuation; /* One text, or none. */
 } GramLayoutTables;
 
 typedef struct GramLanguage {
     uint32_t abi_version; /* First in every version. */
-    bool splices, forbid_nul;
-    uint8_t policy;                      /* A GramDiagPolicy. */
+    GRAM_LANGUAGE_OPTIONS(GRAM_TABLE_MEMBER)
     uint8_t severities[GRAM_CODE_COUNT]; /* Each a GramSeverity. */
     uint8_t classes[256];                /* Sums of GRAM_CLASS_*. */
     uint8_t starts[256];                 /* Sums of GRAM_STARTS_*. */

@@ -20,7 +20,7 @@ from gram.tools.bench.mutants.trials import Court
 COMPILER_SHARE = 0.1
 
 # No stored case runs these: they format diagnostics, write exports, serve C's own builder or read language files.
-_NOT_LEXING = ("*/diagnostics_lite.c", "*/emit*", "*/defaults.c", "*/description.*", "*/language*.py")
+_NOT_LEXING = ("*/diagnostics_lite.c", "*/emit*", "*/options.*", "*/description.*", "*/language*.py")
 _DATA = ("*/unicode_data.*",)
 
 
