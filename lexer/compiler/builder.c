@@ -30,7 +30,7 @@ static void compile_diagnostics(GramCompiler *compiler) {
             gram_require_choice(compiler, "diagnostics.", "severity", (int)entry->severity, GRAM_SEV_FATAL);
 }
 
-/* Whether a name could run on through the quote of a string that it is the prefix of. */
+/* Whether a name could go on through the quote of a string that it is the prefix of. */
 static bool has_quote_in_names(const GramLanguage *language) {
     for (int byte = 0; byte < 0x80; byte++)
         if (language->classes[byte] & GRAM_CLASS_QUOTE && language->classes[byte] & GRAM_CLASS_WORD)

@@ -78,7 +78,7 @@ static Mentions gather_mentions(GramCompiler *compiler) {
     return mentions;
 }
 
-static _Noreturn void refuse_twins(GramCompiler *compiler, const char *first, const char *second) {
+static _Noreturn void refuse_duplicate(GramCompiler *compiler, const char *first, const char *second) {
     if (strcmp(first, second) == 0)
         gram_refuse(compiler, "keyword %s is given twice", gram_quote(compiler, first));
     gram_refuse(compiler, "keywords %s and %s differ only in case", gram_quote(compiler, first),
@@ -94,7 +94,7 @@ static uint32_t assign_ids(GramCompiler *compiler, Mentions *mentions) {
         if (i == 0 || strcmp(sorted[i - 1].text, sorted[i].text) != 0)
             first = mention;
         else if (mention < mentions->declared)
-            refuse_twins(compiler, mentions->texts[first], mentions->texts[mention]);
+            refuse_duplicate(compiler, mentions->texts[first], mentions->texts[mention]);
         ids[mention] = first; /* For now, the first mention that is spelled alike. */
     }
     for (uint32_t mention = 0; mention < mentions->count; mention++) {

@@ -126,17 +126,17 @@ static void compile_escapes(GramCompiler *compiler, const GramEscapeSpec *escape
     memset(strings->escapes, GRAM_NO_ESCAPE, sizeof strings->escapes);
     for (; escape && escape->key; escape++) {
         uint8_t key = (uint8_t)*escape->key;
-        const char *fault = NULL;
+        const char *why = NULL;
         if (key <= ' ' || key >= 0x7F || escape->key[1] != '\0')
-            fault = "must be one visible ASCII character";
+            why = "must be one visible ASCII character";
         else if (starts_another_escape(strings, key))
-            fault = "starts a numeric, Unicode or named escape that is on";
+            why = "starts a numeric, Unicode or named escape that is on";
         else if (strings->escapes[key] != GRAM_NO_ESCAPE)
-            fault = "is given twice";
+            why = "is given twice";
         else if (escape->character >= 0x80)
-            fault = "must give one ASCII character";
-        if (fault)
-            gram_refuse(compiler, "key %s of strings.escapes %s", gram_quote(compiler, escape->key), fault);
+            why = "must give one ASCII character";
+        if (why)
+            gram_refuse(compiler, "key %s of strings.escapes %s", gram_quote(compiler, escape->key), why);
         strings->escapes[key] = (uint8_t)escape->character;
     }
 }

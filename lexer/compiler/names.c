@@ -23,7 +23,7 @@ static const GramRange c11_combining_ranges[] = {{0x300, 0x36F}, {0x1DC0, 0x1DFF
 typedef struct {
     uint8_t blocks[(GRAM_MAX_CODE_POINT + 1) / BLOCK_SIZE];
     uint64_t words[MAX_BLOCKS][GRAM_SET_BLOCK_WORDS];
-    uint32_t run_count, block_count;
+    uint32_t index_count, block_count;
 } SetBuilder;
 
 static SetBuilder *new_set(GramCompiler *compiler) {
@@ -54,14 +54,14 @@ static void add_ranges(SetBuilder *set, const GramRange *ranges, size_t count) {
     for (const GramRange *range = ranges; range < ranges + count; range++) {
         for (uint32_t code = range->first < 0x80 ? 0x80 : range->first; code <= range->last;)
             code = add_some(set, code, range->last + 1);
-        if (range->last / BLOCK_SIZE >= set->run_count)
-            set->run_count = range->last / BLOCK_SIZE + 1;
+        if (range->last / BLOCK_SIZE >= set->index_count)
+            set->index_count = range->last / BLOCK_SIZE + 1;
     }
 }
 
 static GramCodeSet keep_set(GramCompiler *compiler, SetBuilder *set) {
-    GramCodeSet kept = {gram_keep_copy(compiler, set->blocks, set->run_count, sizeof *set->blocks),
-                        gram_keep_copy(compiler, set->words, set->block_count, sizeof *set->words), set->run_count,
+    GramCodeSet kept = {gram_keep_copy(compiler, set->blocks, set->index_count, sizeof *set->blocks),
+                        gram_keep_copy(compiler, set->words, set->block_count, sizeof *set->words), set->index_count,
                         set->block_count * GRAM_SET_BLOCK_WORDS};
     gram_release(set);
     return kept;

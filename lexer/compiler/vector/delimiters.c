@@ -66,7 +66,7 @@ static bool has_longer(const GramTextList *texts, const char *start) {
     return false;
 }
 
-/* Whether no other candidate can be longer. A line comment runs over any symbol that it starts. */
+/* Whether no other candidate can be longer. A line comment covers any symbol that starts with its opener. */
 static bool comment_wins(const GramLanguage *language, const char *opener, const char *closer) {
     return !(language->starts[(uint8_t)*opener] & ~(GRAM_STARTS_COMMENT | GRAM_STARTS_SYMBOL)) &&
            !(*closer && has_longer(&language->symbols.texts, opener)) &&
@@ -166,9 +166,9 @@ static void prove_prefixes(GramProofs *proofs, char *opener, size_t length, cons
 void gram_prove_strings(GramProofs *proofs, uint8_t first) {
     const GramLanguage *language = proofs->language;
     const GramTrie *prefixes = &language->strings.prefixes;
-    unsigned rivals = language->starts[first] & ~(language->names.on ? GRAM_STARTS_NAME : 0);
+    unsigned candidates = language->starts[first] & ~(language->names.on ? GRAM_STARTS_NAME : 0);
     /* A splice could stand inside three quotes. */
-    if (rivals != GRAM_STARTS_STRING || (language->splices && language->strings.triple))
+    if (candidates != GRAM_STARTS_STRING || (language->splices && language->strings.triple))
         return;
     char opener[GRAM_KEY_SIZE + 1] = {(char)first};
     if (language->classes[first] & GRAM_CLASS_QUOTE)

@@ -171,7 +171,7 @@ static void write_roles(const GramProofs *proofs) {
                 gram_byte_set_add(&proofs->tables->roles[bit], byte);
 }
 
-/* A run takes line ends and indents itself, so no rule may have a say in them. */
+/* A run takes line ends and indents itself, so no rule may match them. */
 static bool suits_layout(const GramProofs *proofs) {
     for (const char *at = " \r\n"; *at; at++)
         if (!proofs->language->starts[(uint8_t)*at] || !gram_byte_set_has(&proofs->space, (uint8_t)*at))

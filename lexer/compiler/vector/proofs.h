@@ -35,7 +35,7 @@ static inline void gram_byte_set_remove(GramByteSet *set, uint8_t byte) {
     set->rows[byte & 15] &= (uint8_t) ~(1U << (byte >> 4));
 }
 
-/* vector_words.c */
+/* words.c */
 
 /* Up to eight bytes of a text, the first in the lowest bits. */
 uint64_t gram_pack_text(const char *text, size_t length);
@@ -49,13 +49,13 @@ bool gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMe
 
 void gram_hash_words(GramProofs *proofs);
 
-/* vector_delimiters.c */
+/* delimiters.c */
 
 void gram_add_delimiter(GramProofs *proofs, const GramDelimiter *form);
 void gram_prove_comments(GramProofs *proofs, uint8_t first);
 void gram_prove_strings(GramProofs *proofs, uint8_t first);
 
-/* vector_rules.c and vector_rule_delimiters.c */
+/* rule_tokens.c and rule_delimiters.c */
 
 /* The kind of the rule that wins in `state`, or GRAM_NO_TOKEN; or GRAM_UNPROVED if there is more to it than a match. */
 uint16_t gram_plain_kind(const GramProofs *proofs, uint32_t state);

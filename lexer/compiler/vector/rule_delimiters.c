@@ -1,4 +1,4 @@
-/* Finds delimited text in the rule automaton: `until`, and patterns shaped like a string or a comment. */
+/* Finds delimited text in the rules' DFA: `until`, and patterns for a string or a comment. */
 #include <string.h>
 
 #include "gram_reader.h"
@@ -39,7 +39,8 @@ static uint8_t closing_byte(const GramRuleTables *rules, uint32_t state) {
     return 0;
 }
 
-/* Each of these fills in the rest of a form whose body loops in `body`, and returns whether the shape fits. */
+/* Each of these fills in the rest of a form whose body loops in `body`, and returns whether the pattern is of that
+ * sort. */
 
 /* As in //[^\n]* */
 static bool ends_with_line(const GramProofs *proofs, GramDelimiter *form, uint32_t body) {
@@ -64,7 +65,7 @@ static bool ends_with_byte(const GramProofs *proofs, GramDelimiter *form, uint32
     return true;
 }
 
-/* As in a C comment, where the automaton waits in a second state after each star. */
+/* As in a C comment, where the DFA waits in a second state after each star. */
 static bool ends_with_two_bytes(const GramProofs *proofs, GramDelimiter *form, uint32_t body) {
     const GramRuleTables *rules = &proofs->language->rules;
     uint8_t star = '!';

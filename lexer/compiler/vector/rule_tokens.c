@@ -1,4 +1,4 @@
-/* Finds white space, words, runs of digits and symbols in the rule automaton. */
+/* Finds white space, words, numbers and symbols in the rules' DFA. */
 #include "gram_reader.h"
 #include "vector/proofs.h"
 
@@ -23,14 +23,14 @@ static GramMeaning meaning_of(const GramProofs *proofs, uint32_t state) {
     return (GramMeaning){.kind = kind, .flags = GRAM_FLAG_RULE};
 }
 
-/* A run of bytes, and the bytes that can follow it without a stop. */
+/* The bytes of a word or a number, and those that can follow it without a stop. */
 typedef struct {
     GramByteSet inside, after;
-} Run;
+} Stretch;
 
-static bool can_leave(const GramRuleTables *rules, const Run *run, uint32_t state) {
+static bool can_leave(const GramRuleTables *rules, const Stretch *stretch, uint32_t state) {
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
-        if (gram_byte_set_has(&run->after, byte) && gram_rule_next(rules, state, byte) != GRAM_DEAD_STATE)
+        if (gram_byte_set_has(&stretch->after, byte) && gram_rule_next(rules, state, byte) != GRAM_DEAD_STATE)
             return true;
     return false;
 }
@@ -50,15 +50,15 @@ static bool add_state(Region *region, uint32_t state) {
     return true;
 }
 
-/* Whether every way on from `state` through the run matches as a whole, gives `kind`, and can go no further. */
-static bool is_uniform(const GramProofs *proofs, const Run *run, uint32_t state, uint32_t kind) {
+/* Whether every way on from `state` through the stretch matches as a whole, gives `kind`, and can go no further. */
+static bool is_uniform(const GramProofs *proofs, const Stretch *stretch, uint32_t state, uint32_t kind) {
     const GramRuleTables *rules = &proofs->language->rules;
     Region region = {{state}, 1};
     for (size_t i = 0; i < region.count; i++) {
-        if (gram_plain_kind(proofs, region.states[i]) != kind || can_leave(rules, run, region.states[i]))
+        if (gram_plain_kind(proofs, region.states[i]) != kind || can_leave(rules, stretch, region.states[i]))
             return false;
         for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
-            if (gram_byte_set_has(&run->inside, byte) &&
+            if (gram_byte_set_has(&stretch->inside, byte) &&
                 !add_state(&region, gram_rule_next(rules, region.states[i], byte)))
                 return false;
     }
@@ -147,7 +147,7 @@ typedef struct {
     GramProofs *proofs;
     char text[GRAM_BLOCK_SIZE];
     size_t steps_left;
-    Run run;
+    Stretch stretch;
     uint32_t usual_kind;
     uint32_t uniform_state; /* The last that was found to be so. */
 } Walk;
@@ -157,16 +157,16 @@ static bool enter_exceptions(Walk *walk, size_t length, uint32_t state) {
     const GramRuleTables *rules = &walk->proofs->language->rules;
     if (state == GRAM_DEAD_STATE || length == GRAM_BLOCK_SIZE || walk->steps_left-- == 0)
         return false;
-    if (is_uniform(walk->proofs, &walk->run, state, walk->usual_kind)) {
+    if (is_uniform(walk->proofs, &walk->stretch, state, walk->usual_kind)) {
         walk->uniform_state = state;
         return true;
     }
-    GramMeaning meaning = meaning_of(walk->proofs, can_leave(rules, &walk->run, state) ? GRAM_DEAD_STATE : state);
+    GramMeaning meaning = meaning_of(walk->proofs, can_leave(rules, &walk->stretch, state) ? GRAM_DEAD_STATE : state);
     if (meaning.kind != walk->usual_kind && !gram_enter_word(walk->proofs, walk->text, length, meaning))
         return false;
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
         uint32_t next = gram_rule_next(rules, state, byte);
-        if (!gram_byte_set_has(&walk->run.inside, byte) || (next == walk->uniform_state && next != GRAM_DEAD_STATE))
+        if (!gram_byte_set_has(&walk->stretch.inside, byte) || (next == walk->uniform_state && next != GRAM_DEAD_STATE))
             continue;
         walk->text[length] = (char)byte;
         if (!enter_exceptions(walk, length + 1, next))
@@ -176,26 +176,26 @@ static bool enter_exceptions(Walk *walk, size_t length, uint32_t state) {
 }
 
 /* The masks propose a word that starts with a digit only if it is all digits, and nothing numeric follows. */
-static Run run_from(GramProofs *proofs, uint8_t first, uint32_t state) {
+static Stretch stretch_from(GramProofs *proofs, uint8_t first, uint32_t state) {
     bool is_number = gram_byte_set_has(&proofs->digit, first);
-    Run run = {is_number ? proofs->digit : proofs->word, {{0}}};
+    Stretch stretch = {is_number ? proofs->digit : proofs->word, {{0}}};
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
         if (!gram_byte_set_has(&proofs->common, byte) || gram_byte_set_has(&proofs->word, byte))
             continue;
         if (is_number && byte > ' ' && gram_rule_next(&proofs->language->rules, state, byte) != GRAM_DEAD_STATE)
             gram_byte_set_add(&proofs->numeric, byte);
         if (!is_number || !gram_byte_set_has(&proofs->numeric, byte))
-            gram_byte_set_add(&run.after, byte);
+            gram_byte_set_add(&stretch.after, byte);
     }
-    return run;
+    return stretch;
 }
 
 static bool prove_words(GramProofs *proofs, uint8_t first, uint32_t state) {
-    Walk walk = {proofs, {(char)first}, MAX_WORD_STEPS, run_from(proofs, first, state), 0, GRAM_DEAD_STATE};
-    uint32_t far_state = state; /* A long word is unlikely to be an exception. */
+    Walk walk = {proofs, {(char)first}, MAX_WORD_STEPS, stretch_from(proofs, first, state), 0, GRAM_DEAD_STATE};
+    uint32_t long_state = state; /* A long word is unlikely to be an exception. */
     for (int i = 0; i < GRAM_BLOCK_SIZE; i++)
-        far_state = gram_rule_next(&proofs->language->rules, far_state, first);
-    GramMeaning usual = meaning_of(proofs, far_state);
+        long_state = gram_rule_next(&proofs->language->rules, long_state, first);
+    GramMeaning usual = meaning_of(proofs, long_state);
     walk.usual_kind = usual.kind;
 
     size_t words_before = proofs->word_count;

@@ -58,32 +58,33 @@ extern PyType_Spec tables_spec;
 
 PyObject *tables_automaton(PyObject *self, PyObject *unused);
 
-/* run.c */
+/* lexing.c */
 
 typedef struct {
     GramDiagnostic *items;
     size_t count, capacity;
 } DiagnosticList;
 
-/* One pass over one source. The lexer points back here, so a Run stays where it is. */
+/* The lexing of one source. The lexer points back here, so a Lexing stays where it is. */
 typedef struct {
     GramLexer lexer;
     const Tables *tables;
     PyObject *source, *context; /* For callbacks. Borrowed. */
     DiagnosticList diagnostics; /* The caller frees `items`. */
     size_t given, most;         /* Tokens so far, and more than this source could give. */
-    enum { RUN_SOUND, RUN_RAISED, RUN_NO_MEMORY, RUN_RUNAWAY } state;
-} Run;
+    enum { LEXING_OK, LEXING_RAISED, LEXING_NO_MEMORY, LEXING_ENDLESS } state;
+} Lexing;
 
 /* Starts on `text`, which holds the bytes of `source`. */
-void run_start(Run *run, const Tables *tables, const void *text, size_t length, PyObject *source, PyObject *context);
-/* As gram_lexer_scan, or with `capacity` 0 as gram_lexer_next. Gives nothing once the run has failed. Needs the GIL
+void lexing_start(Lexing *lexing, const Tables *tables, const void *text, size_t length, PyObject *source,
+                  PyObject *context);
+/* As gram_lexer_scan, or with `capacity` 0 as gram_lexer_next. Gives nothing once it has failed. Needs the GIL
  * only if the tables have callbacks. */
-size_t run_scan(Run *run, GramToken *tokens, size_t capacity);
-/* Raises if the run has failed. */
-bool run_succeeded(const Run *run);
-/* The GramCallback of every rule; its context is a Run. */
-GramAction run_callback(GramMatch *match, void *context);
+size_t lexing_scan(Lexing *lexing, GramToken *tokens, size_t capacity);
+/* Raises if it has failed. */
+bool lexing_succeeded(const Lexing *lexing);
+/* The GramCallback of every rule; its context is a Lexing. */
+GramAction lexing_callback(GramMatch *match, void *context);
 
 /* records.c */
 

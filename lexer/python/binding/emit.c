@@ -12,19 +12,19 @@ PyObject *tables_emit(PyObject *self, PyObject *arguments) {
     FILE *files[GRAM_PART_COUNT];
     char *texts[GRAM_PART_COUNT] = {0};
     size_t lengths[GRAM_PART_COUNT];
-    bool sound = true;
+    bool ok = true;
     for (int part = 0; part < GRAM_PART_COUNT; part++) {
         files[part] = open_memstream(&texts[part], &lengths[part]);
-        sound = sound && files[part];
+        ok = ok && files[part];
     }
-    if (sound)
+    if (ok)
         gram_emit(((Tables *)self)->language, name, files);
 
     PyObject *parts[GRAM_PART_COUNT];
     for (int part = 0; part < GRAM_PART_COUNT; part++) {
-        sound = sound && !ferror(files[part]);
-        sound = files[part] && fclose(files[part]) == 0 && sound;
-        parts[part] = sound ? PyUnicode_FromStringAndSize(texts[part], (Py_ssize_t)lengths[part]) : PyErr_NoMemory();
+        ok = ok && !ferror(files[part]);
+        ok = files[part] && fclose(files[part]) == 0 && ok;
+        parts[part] = ok ? PyUnicode_FromStringAndSize(texts[part], (Py_ssize_t)lengths[part]) : PyErr_NoMemory();
         free(texts[part]);
     }
     return tuple_of(parts, GRAM_PART_COUNT);

@@ -75,26 +75,26 @@ PyObject *diagnostic_record(const GramDiagnostic *diagnostic) {
 
 bool append_token_records(PyObject *list, PyObject *kinds, const GramLexer *lexer, const GramToken *tokens,
                           size_t count) {
-    bool sound = true;
-    for (size_t i = 0; sound && i < count; i++) {
-        sound = append_new(list, token_record(kinds, lexer, &tokens[i]));
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = append_new(list, token_record(kinds, lexer, &tokens[i]));
     }
-    return sound;
+    return ok;
 }
 
-static PyObject *output_of(Run *run, GramToken *array, size_t batch) {
+static PyObject *output_of(Lexing *lexing, GramToken *array, size_t batch) {
     PyObject *lists[] = {PyList_New(0), PyList_New(0)};
     PyObject *output = tuple_of(lists, COUNT_OF(lists));
-    bool sound = output != NULL;
+    bool ok = output != NULL;
     size_t count;
-    while (sound && (count = run_scan(run, array, batch)) > 0) {
-        sound = append_token_records(lists[0], run->tables->kinds, &run->lexer, array, count);
+    while (ok && (count = lexing_scan(lexing, array, batch)) > 0) {
+        ok = append_token_records(lists[0], lexing->tables->kinds, &lexing->lexer, array, count);
     }
-    sound = sound && run_succeeded(run);
-    for (size_t i = 0; sound && i < run->diagnostics.count; i++) {
-        sound = append_new(lists[1], diagnostic_record(&run->diagnostics.items[i]));
+    ok = ok && lexing_succeeded(lexing);
+    for (size_t i = 0; ok && i < lexing->diagnostics.count; i++) {
+        ok = append_new(lists[1], diagnostic_record(&lexing->diagnostics.items[i]));
     }
-    if (!sound)
+    if (!ok)
         Py_CLEAR(output);
     return output;
 }
@@ -114,11 +114,11 @@ PyObject *tables_records(PyObject *self, PyObject *arguments, PyObject *keywords
     GramToken *array = malloc((batch ? (size_t)batch : 1) * sizeof *array);
     PyObject *output = NULL;
     if (copy && array) {
-        Run run;
-        run_start(&run, (Tables *)self, memcpy(copy, PyBytes_AsString(source), length), length, source, context);
-        if (!path || choose_path(&run.lexer, path))
-            output = output_of(&run, array, (size_t)batch);
-        free(run.diagnostics.items);
+        Lexing lexing;
+        lexing_start(&lexing, (Tables *)self, memcpy(copy, PyBytes_AsString(source), length), length, source, context);
+        if (!path || choose_path(&lexing.lexer, path))
+            output = output_of(&lexing, array, (size_t)batch);
+        free(lexing.diagnostics.items);
     } else {
         PyErr_NoMemory();
     }

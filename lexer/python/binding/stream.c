@@ -31,16 +31,16 @@ PyObject *tables_stream(PyObject *self, PyObject *arguments) {
     GramLexer lexer;
     GramToken tokens[BATCH];
     size_t count;
-    bool sound = true;
+    bool ok = true;
     gram_lexer_init(&lexer, tables->language, source.buf, (size_t)source.len, gram_diag_null_sink());
-    while (sound && (count = gram_lexer_scan(&lexer, tokens, BATCH)) > 0) {
+    while (ok && (count = gram_lexer_scan(&lexer, tokens, BATCH)) > 0) {
         PyObject *records = PyList_New(0);
         if (records && !append_token_records(records, tables->kinds, &lexer, tokens, count))
             Py_CLEAR(records);
-        sound = hand_over(consume, records);
+        ok = hand_over(consume, records);
     }
     PyBuffer_Release(&source);
-    return sound ? Py_NewRef(Py_None) : NULL;
+    return ok ? Py_NewRef(Py_None) : NULL;
 }
 
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     size_t limit, total, errors;
 } Survey;
 
-/* Errors have a quota of their own, so that no run of warnings can hide them. */
+/* Errors have a quota of their own, so that no number of warnings can hide them. */
 static void tally(const GramDiagnostic *diagnostic, void *context) {
     Survey *survey = context;
     bool is_error = diagnostic->severity >= GRAM_SEV_ERROR;

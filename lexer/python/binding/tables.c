@@ -41,7 +41,7 @@ static PyObject *tables_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "y#O!", names, &description, &length, &PyTuple_Type,
                                      &callbacks))
         return NULL;
-    const GramLanguage *language = build(description, length, PyTuple_Size(callbacks) > 0 ? run_callback : NULL);
+    const GramLanguage *language = build(description, length, PyTuple_Size(callbacks) > 0 ? lexing_callback : NULL);
     if (!language)
         return NULL;
     PyObject *owner = PyCapsule_New((void *)language, NULL, free_language);

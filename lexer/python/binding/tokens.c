@@ -7,7 +7,7 @@
 enum {
     FIELD_COUNT = sizeof(GramToken) / sizeof(uint32_t),
     USUAL_TOKEN_BYTES = 5,  /* Source code has about one token in this many bytes. */
-    LONGEST_BATCH = 1 << 16 /* How far lexing can run on after a callback has raised. */
+    LONGEST_BATCH = 1 << 16 /* How far lexing can go on after a callback has raised. */
 };
 
 static Tokens *tokens_new(PyObject *source, PyObject *kinds) {
@@ -40,7 +40,7 @@ static bool resize(Tokens *tokens, size_t capacity) {
 }
 
 /* Touches nothing of Python's, callbacks aside. */
-static void scan_all(Run *run, Tokens *tokens, size_t length) {
+static void scan_all(Lexing *lexing, Tokens *tokens, size_t length) {
     size_t count = 0;
     size_t capacity = 0;
     size_t given;
@@ -48,11 +48,11 @@ static void scan_all(Run *run, Tokens *tokens, size_t length) {
         if (count == capacity) {
             capacity += (capacity ? capacity / 2 : Py_MIN(length / USUAL_TOKEN_BYTES, (size_t)LONGEST_BATCH)) + 16;
             if (!resize(tokens, capacity)) {
-                run->state = RUN_NO_MEMORY;
+                lexing->state = LEXING_NO_MEMORY;
                 return;
             }
         }
-        given = run_scan(run, tokens->items + count, Py_MIN(capacity - count, (size_t)LONGEST_BATCH));
+        given = lexing_scan(lexing, tokens->items + count, Py_MIN(capacity - count, (size_t)LONGEST_BATCH));
         count += given;
     } while (given > 0);
     if (count > 0 && count < capacity / 2)
@@ -68,17 +68,17 @@ PyObject *tables_tokenize(PyObject *self, PyObject *arguments) {
     if (!tokens)
         return NULL;
     size_t length = (size_t)PyBytes_Size(source);
-    Run run;
-    run_start(&run, tables, tokens->text, length, source, context);
+    Lexing lexing;
+    lexing_start(&lexing, tables, tokens->text, length, source, context);
     /* Taking the GIL back for each callback would cost more than letting it go gains. */
     PyThreadState *thread = PyTuple_Size(tables->callbacks) == 0 ? PyEval_SaveThread() : NULL;
-    scan_all(&run, tokens, length);
+    scan_all(&lexing, tokens, length);
     if (thread)
         PyEval_RestoreThread(thread);
-    tokens->found = run.diagnostics;
-    tokens->lexer = run.lexer;
+    tokens->found = lexing.diagnostics;
+    tokens->lexer = lexing.lexer;
     tokens->owner = Py_NewRef(tables->owner);
-    if (!run_succeeded(&run))
+    if (!lexing_succeeded(&lexing))
         Py_CLEAR(tokens);
     return (PyObject *)tokens;
 }

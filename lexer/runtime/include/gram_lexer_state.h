@@ -60,7 +60,7 @@ typedef struct GramLexer {
 
     GramPosition position; /* Where the next step starts. */
     uint8_t phase;         /* A GramPhase. */
-    bool stopped;          /* The policy has stopped the run (10.4). */
+    bool stopped;          /* The policy has stopped lexing, as "stop-on-error" does at the first error (10.4). */
     uint32_t dedents;      /* Owed before `held`, at its start. */
     GramToken held;
 

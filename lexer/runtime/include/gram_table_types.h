@@ -37,16 +37,16 @@ enum { GRAM_SET_BLOCK_SHIFT = 9, GRAM_SET_BLOCK_WORDS = (1 << GRAM_SET_BLOCK_SHI
 
 /* A set of code points as a bitmap in blocks; empty and full blocks are shared. */
 typedef struct {
-    const uint8_t *blocks; /* For each run of 512 code points, the number of its block in `words`. */
+    const uint8_t *blocks; /* For each 512 code points, the number of its block in `words`. */
     const uint64_t *words;
     uint32_t block_count, word_count;
 } GramCodeSet;
 
 static inline bool gram_code_set_has(const GramCodeSet *set, uint32_t code) {
-    uint32_t run = code >> GRAM_SET_BLOCK_SHIFT;
-    if (run >= set->block_count)
+    uint32_t index = code >> GRAM_SET_BLOCK_SHIFT;
+    if (index >= set->block_count)
         return false;
-    return (set->words[set->blocks[run] * GRAM_SET_BLOCK_WORDS + code / 64 % GRAM_SET_BLOCK_WORDS] >> code % 64) & 1;
+    return (set->words[set->blocks[index] * GRAM_SET_BLOCK_WORDS + code / 64 % GRAM_SET_BLOCK_WORDS] >> code % 64) & 1;
 }
 
 #endif

@@ -50,8 +50,9 @@ static const uint8_t *find_closer(Span text, Span closer) {
     return NULL;
 }
 
-/* Stretches `match` from the opener through its closer. Returns the fault, or GRAM_CODE_COUNT. */
-static GramDiagCode run_to_closer(const GramRuleTables *tables, const GramRule *rule, Span *match, const uint8_t *end) {
+/* Stretches `match` from the opener through its closer. Returns the code to report, or GRAM_CODE_COUNT. */
+static GramDiagCode extend_to_closer(const GramRuleTables *tables, const GramRule *rule, Span *match,
+                                     const uint8_t *end) {
     uint8_t buffer[MAX_CLOSER];
     Span closer = text_span(tables, rule->closer);
     if (rule->has_fence) {
@@ -75,10 +76,10 @@ static uint32_t granted_length(const uint8_t *text, uint32_t matched, uint32_t a
 }
 
 static GramDiagCode change_mode(const GramRule *rule, GramRuleState *state) {
-    GramDiagCode fault = GRAM_CODE_COUNT;
+    GramDiagCode code = GRAM_CODE_COUNT;
     if (rule->pop) {
         if (state->depth == 0)
-            fault = GRAM_CODE_UNMATCHED_POP;
+            code = GRAM_CODE_UNMATCHED_POP;
         else
             state->mode = state->stack[--state->depth];
     }
@@ -88,7 +89,7 @@ static GramDiagCode change_mode(const GramRule *rule, GramRuleState *state) {
         state->stack[state->depth++] = (uint16_t)state->mode;
         state->mode = rule->push;
     }
-    return fault;
+    return code;
 }
 
 static GramRuleOutcome error_outcome(uint32_t end, GramDiagCode code) {
@@ -99,10 +100,10 @@ GramRuleOutcome gram_rule_finish(const GramRuleTables *tables, GramRuleState *st
                                  uint32_t length, uint32_t offset, GramRuleMatch match, void *context) {
     const GramRule *rule = &tables->rules[match.rule];
     Span text = {source + offset, source + offset + match.length};
-    GramDiagCode fault = rule->has_until ? run_to_closer(tables, rule, &text, source + length) : GRAM_CODE_COUNT;
+    GramDiagCode code = rule->has_until ? extend_to_closer(tables, rule, &text, source + length) : GRAM_CODE_COUNT;
     GramRuleOutcome outcome = {.end = (uint32_t)(text.end - source), .kind = rule->kind, .gives_token = !rule->skip};
-    if (fault != GRAM_CODE_COUNT)
-        return error_outcome(outcome.end, fault);
+    if (code != GRAM_CODE_COUNT)
+        return error_outcome(outcome.end, code);
 
     GramCallback callback = tables->callbacks[match.rule];
     if (callback != NULL) {

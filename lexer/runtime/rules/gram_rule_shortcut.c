@@ -1,4 +1,4 @@
-/* A short cut through the steps that a plain rule wins with no contest and nothing to report. */
+/* A short cut through the steps that a plain rule wins alone, with nothing to report. */
 #include "gram_rules.h"
 
 #include "gram_rule_scan.h"
@@ -15,11 +15,11 @@ size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capac
         return 0;
     const GramRuleTables *tables = &lexer->language->rules;
     const uint8_t *source = lexer->source, *builtins = lexer->language->starts;
-    uint8_t contest = lexer->rules.mode == GRAM_MAIN_MODE ? UINT8_MAX : 0;
+    uint8_t builtin_mask = lexer->rules.mode == GRAM_MAIN_MODE ? UINT8_MAX : 0;
     uint32_t length = lexer->length;
     GramPlace start = {tables->modes[lexer->rules.mode].start, lexer->position.offset};
     GramToken *token = tokens, *tokens_end = tokens + capacity;
-    while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & contest)) {
+    while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & builtin_mask)) {
         GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
         uint32_t end = scan.matched.offset;
         if (end == start.offset || gram_failed_far(scan))

@@ -1,4 +1,5 @@
-/* Moving over many bytes at a time. No function here reads at or past `end`. */
+/* Moving over many bytes at a time, by SSE2 or by SWAR (eight bytes in a 64-bit word). No function here reads at or
+ * past `end`. */
 #ifndef GRAM_BYTES_H
 #define GRAM_BYTES_H
 
@@ -35,7 +36,7 @@ static inline uint64_t gram_load_word(const uint8_t *at) {
     return word;
 }
 
-/* Has a top bit set if and only if some byte of `word` is below `limit`, which is at most 0x80. */
+/* SWAR: has a top bit set if and only if some byte of `word` is below `limit`, which is at most 0x80. */
 static inline uint64_t gram_any_below(uint64_t word, uint8_t limit) {
     return (word - GRAM_EACH_BYTE(limit)) & ~word;
 }

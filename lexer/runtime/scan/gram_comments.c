@@ -3,6 +3,7 @@
 
 /* Each of these moves `at` from after the opener to the comment's end, and returns whether the comment is closed. */
 
+/* # text, up to its line end */
 static inline bool take_line_comment(GramReader *reader, const uint8_t **at) {
     for (;;) {
         *at = gram_skip_body(reader, *at, '\\', '\\', GRAM_STOP_CONTROL);
@@ -13,6 +14,7 @@ static inline bool take_line_comment(GramReader *reader, const uint8_t **at) {
     }
 }
 
+/* (* text *), and with `nested` also (* a (* b *) c *) */
 static inline bool take_block_comment(GramReader *reader, const uint8_t **at, const char *opener, const char *closer) {
     bool nested = reader->language->comments.nested;
     uint8_t closer_start = (uint8_t)*closer, opener_start = nested ? (uint8_t)*opener : closer_start;

@@ -7,6 +7,7 @@ static GramEscape bad_escape(const uint8_t *end) {
     return (GramEscape){end, GRAM_ESCAPE_BAD, 0};
 }
 
+/* \101 and \x41 */
 static GramEscape numeric_escape(GramReader *reader, const uint8_t *at, uint32_t form, unsigned radix, uint32_t least,
                                  uint32_t most) {
     GramDigits digits = gram_take_digits(reader, &at, radix, most);
@@ -26,7 +27,7 @@ static bool is_among(uint32_t code, uint32_t surrogates) {
     return code >> SURROGATE_BITS == surrogates >> SURROGATE_BITS;
 }
 
-/* A high surrogate, joined with the low one that follows it, if any does. */
+/* A high surrogate, joined with the low one that follows it, if any does: \uD83D\uDE00 is U+1F600. */
 static GramEscape joined_escape(GramReader *reader, const uint8_t *at, uint32_t high) {
     const uint8_t *after = at;
     uint32_t low = gram_accept_text(reader, &after, "\\u") ? gram_take_digits(reader, &after, 16, 4).value : 0;
@@ -36,6 +37,7 @@ static GramEscape joined_escape(GramReader *reader, const uint8_t *at, uint32_t 
     return (GramEscape){after, GRAM_ESCAPE_CODE_POINT, code};
 }
 
+/* \u00e9 and \U0001F600 */
 static GramEscape unicode_escape(GramReader *reader, const uint8_t *at, uint32_t length) {
     uint8_t surrogates = reader->language->strings.surrogates;
     GramDigits digits = gram_take_digits(reader, &at, 16, length);
@@ -47,6 +49,7 @@ static GramEscape unicode_escape(GramReader *reader, const uint8_t *at, uint32_t
     return (GramEscape){at, GRAM_ESCAPE_CODE_POINT, digits.value};
 }
 
+/* \N{EM DASH} */
 static GramEscape named_escape(GramReader *reader, const uint8_t *at) {
     const uint8_t *after = at;
     if (!gram_accept(reader, &after, '{') || gram_peek(reader, after) == '}')

@@ -46,7 +46,7 @@ uint32_t gram_find_keyword(const GramKeywordTables *keywords, const uint8_t *spe
 /* The code point as keywords compare it (4.4). */
 uint32_t gram_fold_keyword_code(const GramKeywordTables *keywords, uint32_t code);
 
-/* Folds eight ASCII bytes. */
+/* Turns the capitals among eight ASCII bytes into small letters, by SWAR. */
 static inline uint64_t gram_fold_ascii_word(uint64_t word) {
     uint64_t capitals = (word + GRAM_EACH_BYTE(0x80 - 'A')) & ~(word + GRAM_EACH_BYTE(0x7F - 'Z'));
     return word | (capitals & GRAM_EACH_BYTE(0x80)) >> 2;

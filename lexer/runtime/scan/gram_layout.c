@@ -53,6 +53,7 @@ static bool open_level(GramLexer *lexer) {
     return true;
 }
 
+/* With widths 0, 4 and 8 open, a width of 0 owes two DEDENTs; one of 6 is a bad dedent, and replaces the 8. */
 static void close_levels(GramLexer *lexer) {
     GramLayoutState *layout = &lexer->layout;
     uint32_t depth_before = layout->depth;

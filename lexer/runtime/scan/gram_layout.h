@@ -4,7 +4,7 @@
 
 #include "gram_step.h"
 
-/* Whether a line end that wins as white space ends the logical line (9.1). */
+/* Whether a line end that wins as white space ends the logical line (9.1). It does not inside ( ) or a mode. */
 static inline bool gram_layout_is_active(const GramLexer *lexer) {
     return lexer->layout.brackets == 0 && lexer->rules.depth == 0;
 }

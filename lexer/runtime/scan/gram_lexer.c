@@ -58,7 +58,7 @@ GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     size_t count = 0;
     while (count < capacity && lexer->phase != GRAM_PHASE_DONE) {
-        count += gram_hurry(lexer, tokens + count, capacity - count);
+        count += gram_take_fast_steps(lexer, tokens + count, capacity - count);
         if (count < capacity)
             count += gram_step(lexer, tokens + count);
     }

@@ -2,7 +2,8 @@
 #include "gram_keywords.h"
 #include "gram_scanners.h"
 
-/* Takes what follows the backslash of a universal name, and gives the code point that it names. */
+/* Takes what follows the backslash of a universal name, \u00e9 or \U0001F600, and gives the code point that it names.
+ */
 static uint32_t take_universal_name(GramReader *reader, const uint8_t **at) {
     uint8_t letter = gram_take(reader, at);
     if (gram_lower(letter) != 'u')

@@ -1,7 +1,7 @@
 /* Numbers (section 6).
  *
  * A suffix may look like more digits or like an exponent, so every place where a number could stop is offered in turn,
- * and the longest reading is kept.
+ * and the longest reading is kept. With the suffixes "f" and "ef", 0x1f is hex digits alone, and 1ef has a suffix.
  */
 #include <stdlib.h>
 
@@ -27,20 +27,20 @@ GRAM_INLINE bool accept_digit(GramReader *reader, const uint8_t **at, unsigned r
     return true;
 }
 
-/* Takes digits (6.2). */
+/* Takes digits with single separators among them, as in 1_000, or the _FF of 0x_FF (6.2). */
 GRAM_INLINE bool accept_digits(GramReader *reader, const uint8_t **at, unsigned radix, bool after_prefix) {
     if (!accept_digit(reader, at, radix, after_prefix))
         return false;
     do {
-        const uint8_t *run = *at;
-        while (run < reader->end && gram_digit_value(*run) < radix)
-            run++;
-        *at = run;
+        const uint8_t *end = *at;
+        while (end < reader->end && gram_digit_value(*end) < radix)
+            end++;
+        *at = end;
     } while (accept_digit(reader, at, radix, true));
     return true;
 }
 
-/* Takes a point, unless it starts a range (6.7). */
+/* Takes a point, unless it starts a range: where .. is a symbol, 1..2 is three tokens (6.7). */
 GRAM_INLINE bool accept_point(GramReader *reader, const uint8_t **at) {
     const uint8_t *after = *at;
     if (!gram_accept(reader, &after, '.') || (reader->language->numbers.ranges && gram_peek(reader, after) == '.'))
@@ -49,7 +49,7 @@ GRAM_INLINE bool accept_point(GramReader *reader, const uint8_t **at) {
     return true;
 }
 
-/* Takes `letter`, an optional sign and digits. */
+/* Takes `letter`, an optional sign and digits, as in e-7. */
 GRAM_INLINE bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t letter, int64_t *exponent) {
     const uint8_t *digits = *at;
     if (gram_lower(gram_take(reader, &digits)) != letter)
@@ -95,6 +95,7 @@ GRAM_INLINE void offer(GramReader *reader, GramNumeral *best, GramNumeral readin
         *best = reading;
 }
 
+/* 12, 1.5, .5, 1., 1e9 and 1.5e-3 */
 static void offer_decimals(GramReader *reader, GramNumeral *best, const uint8_t *at) {
     const GramNumberTables *numbers = &reader->language->numbers;
     GramNumeral reading = {.digits = at};
@@ -118,7 +119,7 @@ static void offer_decimals(GramReader *reader, GramNumeral *best, const uint8_t 
         offer(reader, best, reading, at);
 }
 
-/* `at` is after the radix prefix. */
+/* 0b11, 0o17 and 0x1F. `at` is after the radix prefix. */
 static void offer_integers(GramReader *reader, GramNumeral *best, const uint8_t *at, unsigned radix, uint32_t flag) {
     GramNumeral reading = {.digits = at, .digits_end = at, .flags = flag};
     if (!accept_digits(reader, &reading.digits_end, radix, true))
@@ -131,7 +132,7 @@ static void offer_integers(GramReader *reader, GramNumeral *best, const uint8_t 
             offer(reader, best, reading, reading.digits_end);
 }
 
-/* `at` is after the "0x". */
+/* 0x1.8p3. `at` is after the "0x". */
 static void offer_hex_float(GramReader *reader, GramNumeral *best, const uint8_t *at) {
     GramNumeral reading = {.digits = at, .flags = GRAM_FLAG_FLOAT | GRAM_FLAG_HEX};
     bool has_digit = accept_digits(reader, &at, 16, true);
@@ -156,7 +157,7 @@ static inline uint8_t take_radix_prefix(GramReader *reader, const uint8_t **at) 
     return letter;
 }
 
-/* Finds the longest text at `at` that fits 6.2 to 6.7. Returns false if no number starts there. */
+/* Finds the longest valid number at `at` (6.2 to 6.7). Returns false if no number starts there. */
 static bool read_numeral(GramReader *reader, const uint8_t *at, GramNumeral *best) {
     const GramNumberTables *numbers = &reader->language->numbers;
     bool negative = numbers->minus && gram_accept(reader, &at, '-');
@@ -176,7 +177,8 @@ static bool read_numeral(GramReader *reader, const uint8_t *at, GramNumeral *bes
     return best->digits != NULL;
 }
 
-/* Where the number ends with its tail (6.8, 6.9). */
+/* Where the number ends with its tail: the word characters that make 12abc one malformed number (6.8). A word of
+ * `may_touch` is no tail, so that 1or is 1 and or; but 0or is a broken octal number (6.9). */
 static const uint8_t *tail_end(GramReader *reader, const GramNumeral *numeral) {
     const uint8_t *tail = numeral->end;
     if (!gram_accept_word_character(reader, &tail))
@@ -189,7 +191,7 @@ static const uint8_t *tail_end(GramReader *reader, const GramNumeral *numeral) {
     return gram_skip_word(reader, tail);
 }
 
-/* Where the preprocessing number ends (6.10). All of the numeral is part of it. */
+/* Where C's preprocessing number ends, such as 1.2.3 or 0xE+1 (6.10). All of the numeral is part of it. */
 static const uint8_t *preprocessing_end(GramReader *reader, const GramNumeral *numeral) {
     uint8_t separator = reader->language->numbers.separator;
     const uint8_t *at = numeral->end;
@@ -206,7 +208,7 @@ static const uint8_t *preprocessing_end(GramReader *reader, const GramNumeral *n
     }
 }
 
-/* Applies `leading_zeros` (6.11). Returns false if the number is malformed. */
+/* Applies `leading_zeros` to a number such as 017 or 00 (6.11). Returns false if the number is malformed. */
 static bool judge_leading_zeros(GramReader *reader, GramNumeral *numeral) {
     uint8_t rule = reader->language->numbers.leading_zeros;
     const uint8_t *at = numeral->digits;

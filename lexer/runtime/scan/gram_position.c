@@ -31,7 +31,7 @@ unsigned gram_advance(GramLexer *lexer, const uint8_t *end) {
         if (unit.code == GRAM_ILL_FORMED || (unit.code == 0 && lexer->language->forbid_nul)) {
             GramDiagCode code = unit.code == 0 ? GRAM_CODE_NUL_BYTE : GRAM_CODE_INVALID_UTF8;
             gram_report(lexer, code, (GramPosition){offset, line, origin}, unit.length);
-            passed |= GRAM_PASSED_FAULT;
+            passed |= GRAM_PASSED_BAD_UNIT;
         } else if (gram_line_end(at, source_end) == at + 1) { /* The CR of a CRLF is only a column. */
             line++;
             origin = offset + 1;

@@ -1,4 +1,5 @@
-/* Reading the source as if no splice were there (1.7): the vocabulary of the built-in scanners.
+/* Reading the source as if no splice were there (1.7): the vocabulary of the built-in scanners. A splice is a backslash
+ * and a line end, as in C, where "wh\", LF, "ile" is the keyword while.
  *
  * A scanner's place is a plain pointer to the end of the last unit that it took. Splices are skipped only on the way to
  * the next unit, so no match ends with one (1.8), and going back is keeping a pointer.
@@ -14,7 +15,7 @@ typedef struct {
     const GramLanguage *language;
     const uint8_t *end;
     /* A scanner came by something other than printable ASCII and simple escapes, so the match has to be gone over
-     * again, to count columns and report faults. Setting it without need costs only time. */
+     * again, to count columns and report bad units. Setting it without need costs only time. */
     bool irregular;
 } GramReader;
 

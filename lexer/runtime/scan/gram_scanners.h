@@ -32,12 +32,12 @@ static inline void gram_offer_name(GramLexeme *best, const uint8_t *end, uint32_
     gram_offer(best, end, GRAM_TOKEN_IDENT + (id != GRAM_NONE), 0, id + (id == GRAM_NONE));
 }
 
-/* Whether a run of ASCII word characters is sure to end before `byte`. */
+/* Whether an ASCII word is sure to end before `byte`. */
 static inline bool gram_surely_ends_word(uint8_t byte) {
     return byte < 0x80 && byte != '\\';
 }
 
-/* Takes one word character (6.8), which with names is a continue character (3.2 to 3.5). */
+/* Takes one character that can continue a name, such as a, 7, _ or \u00e9 (3.2 to 3.5, 6.8). */
 bool gram_accept_word_character(GramReader *reader, const uint8_t **at);
 
 /* The end of the word characters at `at`. */

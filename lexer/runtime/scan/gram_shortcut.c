@@ -1,6 +1,6 @@
 /* A short cut through the usual steps: a first byte with one candidate, ASCII text, and nothing to report.
  *
- * It calls the same scanners as gram_step, without the contest between them and without the second look at the match.
+ * It calls the same scanners as gram_step, without comparing candidates and without the second look at the match.
  */
 #include "gram_shortcut.h"
 
@@ -34,7 +34,7 @@ GRAM_INLINE void scan_usual_literal(GramReader reader, const uint8_t *start, uin
         gram_scan_string(&reader, start, &literal);
     else
         gram_scan_number(&reader, start, &literal);
-    if (!reader.irregular && literal.fault == GRAM_NO_FAULT)
+    if (!reader.irregular && literal.code == GRAM_NO_CODE)
         gram_offer(best, literal.end, literal.kind, literal.flags, 0);
 }
 

@@ -1,10 +1,11 @@
-/* One step (2.4): choose the match, let layout have its say, move past the match and give its token. */
+/* One step (2.4): choose the match, apply layout, move past the match and give its token. */
 #include "gram_layout.h"
 #include "gram_rules.h"
 #include "gram_scanners.h"
 
 /* Choosing the match. */
 
+/* Python's backslash before a line end (9.12). */
 static void scan_continuation(GramReader *reader, const uint8_t *at, GramLexeme *best) {
     if (!gram_accept_text(reader, &at, gram_text(&reader->language->layout.continuation, 0)))
         return;
@@ -49,12 +50,12 @@ static void scan_rules(GramLexer *lexer, GramReader *reader, const uint8_t *star
     reader->irregular = true;
 }
 
-/* The match where nothing is a candidate (2.6). */
+/* Where nothing is a candidate, as at a $ in JSON, one unit is an ERROR (2.6). */
 static void scan_stray_unit(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     GramUnit unit = gram_read_unit(start, reader->end);
     bool reports_itself = unit.code == GRAM_ILL_FORMED || (unit.code == 0 && reader->language->forbid_nul);
     gram_pass_byte(reader, start);
-    gram_offer_error(best, start + unit.length, reports_itself ? GRAM_NO_FAULT : GRAM_CODE_UNEXPECTED_CHARACTER);
+    gram_offer_error(best, start + unit.length, reports_itself ? GRAM_NO_CODE : GRAM_CODE_UNEXPECTED_CHARACTER);
 }
 
 static void find_match(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
@@ -76,8 +77,8 @@ static bool is_builtin(const GramLexeme *match, uint32_t kind) {
 /* Reports what is said of the match (10.2), and returns the flags that this adds to its token. */
 static uint32_t move_past(GramLexer *lexer, const GramLexeme *match, bool irregular) {
     uint32_t end = (uint32_t)(match->end - lexer->source);
-    if (match->fault != GRAM_NO_FAULT)
-        gram_report(lexer, match->fault, lexer->position, end - lexer->position.offset);
+    if (match->code != GRAM_NO_CODE)
+        gram_report(lexer, match->code, lexer->position, end - lexer->position.offset);
 
     if (match->kind == GRAM_KIND_LINE_END) {
         lexer->position = (GramPosition){end, lexer->position.line + 1, end};
@@ -117,7 +118,7 @@ static void give_layout_first(GramLexer *lexer, GramToken *token, GramPosition s
         *token = gram_token_at(start, GRAM_TOKEN_INDENT, 0);
 }
 
-/* 2.8 and 9.10. */
+/* Reports what is still open, and gives the last NEWLINE, the DEDENTs and EOF (2.8, 9.10). */
 static void take_last_step(GramLexer *lexer, GramToken *token) {
     if (lexer->layout.dangling)
         gram_report(lexer, GRAM_CODE_DANGLING_CONTINUATION, lexer->position, 0);
@@ -146,7 +147,7 @@ static bool open_layout(GramLexer *lexer, GramLexeme *match) {
     bool significant = gives_token(match->kind) && match->kind != GRAM_TOKEN_COMMENT;
     bool indents = significant && !lexer->layout.line_has_begun && gram_judge_indent(lexer);
     if (is_builtin(match, GRAM_TOKEN_SYMBOL) && !gram_count_bracket(lexer, match->value))
-        match->fault = GRAM_CODE_UNMATCHED_BRACKET;
+        match->code = GRAM_CODE_UNMATCHED_BRACKET;
     return indents || lexer->dedents > 0;
 }
 

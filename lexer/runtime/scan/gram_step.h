@@ -9,28 +9,28 @@
 #define GRAM_KIND_LINE_END (UINT32_MAX - 1) /* One that won as white space. */
 #define GRAM_KIND_CONTINUATION (UINT32_MAX - 2)
 
-#define GRAM_NO_FAULT GRAM_CODE_COUNT
+#define GRAM_NO_CODE GRAM_CODE_COUNT
 
 /* The best candidate so far, and then the match. */
 typedef struct {
     const uint8_t *end; /* At its start while there is none. */
     uint32_t kind, flags, value;
-    GramDiagCode fault; /* What it reports of itself as a whole, or GRAM_NO_FAULT. */
+    GramDiagCode code; /* What it reports of itself as a whole, or GRAM_NO_CODE. */
 } GramLexeme;
 
 static inline GramLexeme gram_no_lexeme(const uint8_t *start) {
-    return (GramLexeme){start, GRAM_KIND_SKIPPED, 0, 0, GRAM_NO_FAULT};
+    return (GramLexeme){start, GRAM_KIND_SKIPPED, 0, 0, GRAM_NO_CODE};
 }
 
 /* Makes a candidate the best if it is longer (2.5). */
 static inline void gram_offer(GramLexeme *best, const uint8_t *end, uint32_t kind, uint32_t flags, uint32_t value) {
     if (end > best->end)
-        *best = (GramLexeme){end, kind, flags, value, GRAM_NO_FAULT};
+        *best = (GramLexeme){end, kind, flags, value, GRAM_NO_CODE};
 }
 
-static inline void gram_offer_error(GramLexeme *best, const uint8_t *end, GramDiagCode fault) {
+static inline void gram_offer_error(GramLexeme *best, const uint8_t *end, GramDiagCode code) {
     if (end > best->end)
-        *best = (GramLexeme){end, GRAM_TOKEN_ERROR, 0, 0, fault};
+        *best = (GramLexeme){end, GRAM_TOKEN_ERROR, 0, 0, code};
 }
 
 static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t length) {
@@ -50,9 +50,9 @@ bool gram_step(GramLexer *lexer, GramToken *token);
 void gram_report(GramLexer *lexer, GramDiagCode code, GramPosition at, uint32_t length);
 
 /* What gram_advance passed. */
-enum { GRAM_PASSED_FAULT = 0x1, GRAM_PASSED_SPLICE = 0x2 };
+enum { GRAM_PASSED_BAD_UNIT = 0x1, GRAM_PASSED_SPLICE = 0x2 };
 
-/* Moves `lexer->position` up to `end`, the end of a unit, and reports the units that 10.3 is about. */
+/* Moves `lexer->position` up to `end`, the end of a unit, and reports ill-formed UTF-8 and forbidden NULs (10.3). */
 unsigned gram_advance(GramLexer *lexer, const uint8_t *end);
 
 #endif

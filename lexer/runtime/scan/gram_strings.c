@@ -21,7 +21,7 @@ static inline bool accept_two_more(GramReader *reader, const uint8_t **at, uint8
     return true;
 }
 
-/* Reads the prefix and the opening quote (7.1 to 7.3). */
+/* Reads the prefix and the opening quote, as in " or u8" or rb""" (7.1 to 7.3). */
 GRAM_INLINE Opening read_opening(GramReader *reader, const uint8_t *at) {
     const GramStringTables *strings = &reader->language->strings;
     uint32_t form = gram_take_longest(reader, &at, &strings->prefixes);
@@ -133,7 +133,7 @@ static void report_span(Check *check, GramDiagCode code, const uint8_t *start, c
     check->malformed |= code != GRAM_CODE_UNKNOWN_ESCAPE;
 }
 
-/* Checks one unit against 7.11, and returns its end. */
+/* Reports a unit that the string may not hold, such as a tab in JSON or an accent in b"" (7.11). Returns its end. */
 static const uint8_t *check_unit(Check *check, const Body *body, const uint8_t *at) {
     GramUnit unit = gram_read_unit(at, body->reader.end);
     if (unit.code < 0x20 && !gram_is_line_end(*at) && !body->reader.language->strings.control_characters)
@@ -175,7 +175,7 @@ uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string) {
     check.passed |= gram_advance(lexer, string->end);
 
     uint32_t flags = check.passed & GRAM_PASSED_SPLICE ? GRAM_FLAG_SPLICED : 0;
-    if (check.malformed || check.passed & GRAM_PASSED_FAULT)
+    if (check.malformed || check.passed & GRAM_PASSED_BAD_UNIT)
         return flags | GRAM_FLAG_MALFORMED;
     return check.unrepresentable ? flags | GRAM_FLAG_UNREPRESENTABLE : flags;
 }

@@ -12,7 +12,7 @@
 enum { SMALL_BATCH = 16 };
 
 /* Where the tables prove little, the scalar path is faster. After several short runs in a row it gets a turn. */
-enum { SHORT_RUN = 2, PATIENCE = 8, SCALAR_TURN = 128 };
+enum { SHORT_RUN = 2, MAX_SHORT_RUNS = 8, SCALAR_TURN = 128 };
 
 #define SHORT(length) (UINT64_MAX << 8 * (length))
 #define TOP_BIT(length, bit) ((uint64_t)((length) >> (bit)&1) << (8 * (bit) + 7))
@@ -83,8 +83,8 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     if (count < capacity)
         state->unproved = lexer->position.offset;
     state->short_runs = count < SHORT_RUN ? state->short_runs + 1 : 0;
-    if (state->short_runs == PATIENCE) {
-        state->short_runs = PATIENCE / 2;
+    if (state->short_runs == MAX_SHORT_RUNS) {
+        state->short_runs = MAX_SHORT_RUNS / 2;
         state->scalar_turn = SCALAR_TURN;
     }
     return count;
@@ -111,7 +111,7 @@ static size_t give_ahead(GramVectorState *state, GramToken *tokens, size_t capac
 }
 
 /* A run reports nothing and calls nothing, so no caller can tell that it went ahead. */
-size_t gram_hurry(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+size_t gram_take_fast_steps(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     GramVectorState *state = &lexer->vector;
     size_t count = give_ahead(state, tokens, capacity);
     if (count == capacity)

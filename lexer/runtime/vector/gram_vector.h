@@ -14,7 +14,7 @@
 void gram_vector_init(GramLexer *lexer);
 
 /* Gives up to `capacity` tokens by the lexer's path, exactly as gram_step would. If it gives fewer, a step is due. */
-size_t gram_hurry(GramLexer *lexer, GramToken *tokens, size_t capacity);
+size_t gram_take_fast_steps(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
 /* The one run of gram_vector_run.h, built on each set of block operations. */
 size_t gram_run_portable(GramLexer *lexer, GramToken *tokens, size_t capacity);

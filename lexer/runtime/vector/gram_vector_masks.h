@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t space;
     uint64_t joined;  /* Bytes that continue the token before them. */
-    uint64_t numbers; /* Bytes that make their token more than a short run of digits. */
+    uint64_t numbers; /* Bytes that make their token more than a few digits. */
     uint64_t stops;   /* Bytes from which the masks can no longer be trusted. */
 } Masks;
 
@@ -43,7 +43,18 @@ INLINE MarkedBlock mark_block(const Cursor *cursor, uint64_t offset) {
                          mark_bytes(block, &cursor->lexer->vector.quoted)};
 }
 
-/* Takes apart the codes of GRAM_ROLE_*. */
+/* Takes apart the codes of GRAM_ROLE_*. A ? is 0 or 1, and an x is a mask that has the byte.
+ *
+ *     role      in C    eight four two one   word digit numeric first second rare space feeds returns
+ *     RARE      " @       0    0    0   ?                               one    x
+ *     BLANK     tab       0    0    1   0                                            x
+ *     NUMERIC   .         0    0    1   1                  x      x      x
+ *     SYMBOL    + ;       0    1    ?   ?                        two    one
+ *     LETTER    a _       1    0    0   0     x
+ *     RETURN    CR        1    0    1   0                                            x           x
+ *     FEED      LF        1    0    1   1                                            x     x
+ *     DIGIT     7         1    1    0   0     x     x
+ */
 INLINE Roles read_roles(const MarkedBlock *block) {
     uint64_t one = mask_of(block->one), two = mask_of(block->two);
     uint64_t four = mask_of(block->four), eight = mask_of(block->eight);
@@ -62,10 +73,10 @@ INLINE Roles read_roles(const MarkedBlock *block) {
     };
 }
 
-/* Marks every number but a run of fewer than sixteen digits, which cannot overflow. */
+/* Marks every number but those of under sixteen digits and nothing else, which cannot overflow. */
 INLINE void mask_numbers(Masks *masks, const Roles *roles) {
     uint64_t digit = roles->digit;
-    uint64_t after_number = (digit + (digit & ~(roles->word << 1))) & ~digit; /* The carry runs through the digits. */
+    uint64_t after_number = (digit + (digit & ~(roles->word << 1))) & ~digit; /* The carry passes through the digits. */
     uint64_t more = after_number & (roles->word | roles->numeric);
     masks->joined |= after_number & roles->numeric;
     masks->numbers = more | (roles->numeric & digit >> 1);

@@ -24,7 +24,7 @@
 #include "gram_vector_layout.h"
 #include "gram_vector_tokens.h"
 
-/* 1.8. No language has both splices and layout. */
+/* Skips a backslash and a line end between tokens (1.8). No language has both splices and layout. */
 INLINE bool take_splice(Cursor *cursor) {
     const GramLexer *lexer = cursor->lexer;
     const uint8_t *at = lexer->source + cursor->at.offset, *source_end = lexer->source + lexer->length;

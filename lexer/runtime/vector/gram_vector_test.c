@@ -9,7 +9,7 @@
 
 enum { MAX_SOURCE = 700, MAX_EVENTS = 4 * MAX_SOURCE, TEXTS_PER_LANGUAGE = 12 };
 
-/* Tokens and diagnostics in the order that the caller gets them. A diagnostic is kept in the shape of a token. */
+/* Tokens and diagnostics in the order that the caller gets them. A diagnostic is kept as a token. */
 typedef struct {
     GramToken events[MAX_EVENTS];
     size_t count;
@@ -122,7 +122,7 @@ static size_t steps_left(const GramLanguageSpec *spec, const char *source) {
     start(&lexer, language, source);
     if (lexer.vector.path == GRAM_PATH_SCALAR)
         gram_lexer_set_path(&lexer, GRAM_PATH_PORTABLE);
-    while (gram_hurry(&lexer, tokens, COUNT_OF(tokens)), lexer.position.offset < lexer.length) {
+    while (gram_take_fast_steps(&lexer, tokens, COUNT_OF(tokens)), lexer.position.offset < lexer.length) {
         gram_step(&lexer, tokens);
         steps++;
     }
