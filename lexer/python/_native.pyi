@@ -116,6 +116,7 @@ class Tables:
     def emit(self, name: str, /) -> tuple[str, ...]:
         """The tables as C text, one string for each GramPart of lexer/compiler/emit/emit.h."""
 
+def exit_on_bus_error(message: str | None, /) -> None: ...
 def paths() -> tuple[str, ...]:
     """Those of "scalar", "portable", "avx2" and "neon" that this machine has."""
 

@@ -2,9 +2,10 @@
 
 import fcntl
 import os
+import stat
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 STAGING_PREFIX = ".staging-"
@@ -21,7 +22,17 @@ def write_together(folder: Path, files: Mapping[str, bytes]) -> None:
                 error.filename = str(folder)  # A failed write names no file.
                 raise
         for index, name in enumerate(files):
-            Path(staging, str(index)).replace(folder / name)
+            _replace(folder / name, Path(staging, str(index)))
+
+
+def _replace(path: Path, staged: Path) -> None:
+    """A file that is replaced keeps who may read it: one of mode 600 stays private."""
+    with suppress(FileNotFoundError):
+        old = path.stat()
+        with suppress(OSError):  # Only root can give a file away.
+            os.chown(staged, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+        staged.chmod(stat.S_IMODE(old.st_mode))
+    staged.replace(path)
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -72,7 +72,11 @@ class Session:
         """Writes a language file. It holds the names of callbacks, to `bind` again after loading."""
         from gram.files import write_whole
 
-        write_whole(Path(path).resolve(), language_file.dumps(self.language).encode())
+        write_whole(Path(path).resolve(), language_file.dumps(self.portable_language).encode())
+
+    def __copy__(self) -> Self:
+        """Shares only the callbacks' functions, so a change to the copy leaves the original alone."""
+        return copy.deepcopy(self, {id(callback): callback for callback in self._callbacks.values()})
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle, as for another process, builds its own lexers."""
@@ -198,9 +202,15 @@ class Session:
         return self._compiled().dead_rules
 
     @property
-    def python_only_callbacks(self) -> list[str]:
-        """The names of the callbacks that stand in the way of an export."""
-        return sorted(self._python_only.intersection(rule.callback for rule in self.language.rule))
+    def portable_language(self) -> Language:
+        """The language, for a file or an export. Neither can hold a callback that was given as a function."""
+        for rule in self.language.rule:
+            if rule.callback in self._python_only:
+                raise LanguageError(
+                    f"the callback {rule.callback!r} exists only in Python; give the rule its name, "
+                    f"as in callback={rule.callback!r}, and pass the function to session.bind"
+                )
+        return self.language
 
     def _become(self, language: Language) -> None:
         self._table = language_file.to_table(language)

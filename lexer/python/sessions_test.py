@@ -1,5 +1,6 @@
 """Session, and the sequence that it gives, on both lexers."""
 
+import copy
 import gc
 import pickle
 import struct
@@ -67,6 +68,31 @@ def test_a_session_that_has_lexed_can_go_to_another_process():
     session = Session.load("json")
     tokens = list(session.tokenize("[null]"))
     assert list(pickle.loads(pickle.dumps(session)).tokenize("[null]")) == tokens
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_changes_alone(duplicate):
+    session = words(lambda match: setattr(match, "value", 1))
+    language, other = session.language, duplicate(session)
+    other.add_symbol("+")
+    other.bind("on_WORD", lambda match: setattr(match, "value", 2))
+    assert session.add_symbol("+") == 0 and session.language == other.language != language
+    assert [it.tokenize("a")[0].value for it in (session, other)] == [1, 2]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o755])
+def test_saving_keeps_the_mode_of_the_file(tmp_path, mode):
+    path = tmp_path / "secret.toml"
+    path.touch()
+    path.chmod(mode)
+    Session("x").save(path)
+    assert path.stat().st_mode & 0o777 == mode and Session.load(path).language.name == "x"
+
+
+def test_a_callback_that_was_a_function_cannot_be_saved(tmp_path):
+    with pytest.raises(LanguageError, match="'on_WORD' exists only in Python"):
+        words(lambda match: Action.REJECT).save(tmp_path / "words.toml")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_language_may_be_unfinished_while_keywords_are_added():

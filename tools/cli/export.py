@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if missing; files of your own there are kept")
     add = parser.add_argument
     add("--check", action="store_true", help="write nothing; exit 1 if a file was edited or the export is stale")
+    add("--force", action="store_true", help="replace files that were edited, or are of another export")
     add("--prefix", metavar="NAME", help="start every generated name with this (default: gram)")
     add("--no-runtime", dest="runtime", action="store_false", default=None, help="leave out the run-time sources")
     add("--keep-case", action="store_true", default=None, help="keep the case of keywords and names in their ids")
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = replace(export.recorded_options(folder) if arguments.check else Options(), **given)
     try:
         if not arguments.check:
-            manifest = export.export(language, folder, settings)
+            manifest = export.export(language, folder, settings, force=arguments.force)
             print(visible(f"{folder}: {len(manifest['files'])} files, content hash {manifest['content_hash']}"))
             return 0
         faults = export.check(language, folder, settings)
@@ -44,5 +45,5 @@ def run(arguments: argparse.Namespace) -> int:
     for line in faults or [f"{folder}: up to date"]:
         print(visible(line))
     if faults:
-        print("gram: export again to bring it up to date", file=sys.stderr)
+        print("gram: export again to bring it up to date; --force replaces your own changes too", file=sys.stderr)
     return int(bool(faults))

@@ -49,6 +49,7 @@ example:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    _fill_closed_streams()
     try:
         status = _run(argv)
         sys.stdout.flush()
@@ -64,6 +65,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         print(f"gram: {visible_lines(_explain(error))}", file=sys.stderr)
     return CANNOT_BE_TESTED if "--bisect" in argv else BROKEN
+
+
+def _fill_closed_streams() -> None:
+    """After `<&-` or `>&-`, Python has None for the stream. Now reading it is an OSError, and writing does nothing."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), mode))
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import math
 import sys
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -73,7 +74,8 @@ def warn(message: str) -> None:
 def read_source(file: str) -> bytes:
     from gram.tools.cli.source import open_source
 
-    return bytes(open_source(file))
+    with open_source(file) as source:
+        return bytes(source)
 
 
 def files_under(folder: Path) -> Iterator[Path]:
@@ -88,8 +90,13 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 
 def has_notes(file: str) -> bool:
-    """Whether FILE is a corpus case with a NAME.toml beside it."""
-    return file.endswith(".in") and Path(file).with_suffix(".toml").is_file()
+    """Whether FILE is a corpus case with a NAME.toml beside it. The language demo.toml is no note on demo.in."""
+    notes = Path(file).with_suffix(".toml") if file.endswith(".in") else None
+    if notes is None or not notes.is_file():
+        return False
+    with suppress(ValueError):  # Reading it as notes will say what is wrong.
+        return not tomllib.loads(notes.read_text("utf-8-sig")).keys() & Language.__dataclass_fields__
+    return True
 
 
 def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial:

@@ -4,22 +4,36 @@ import io
 import mmap
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import IO, TypeAlias
 
 from gram import _native
 from gram.errors import GramError
+from gram.visible import visible
 
 Source: TypeAlias = bytes | mmap.mmap
 
 _SMALL = 1 << 22  # Up to this many bytes, reading is as good as mapping.
 
 
-def open_source(file: str) -> Source:
-    """`file` may be `-`."""
-    if file == "-":
-        return _open(sys.stdin.buffer, "standard input")
-    with open(file, "rb") as stream:
-        return _open(stream, file)
+@contextmanager
+def open_source(file: str) -> Iterator[Source]:
+    """`file` may be `-`. If another program cuts a mapped file short meanwhile, the command ends with status 2."""
+    name = "standard input" if file == "-" else file
+    with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
+        try:
+            source = _open(stream, name)
+        except OSError as error:
+            raise GramError(f"{name} cannot be read: {error.strerror}") from None
+    cut_short = f"{name} was cut short while it was read"
+    _native.exit_on_bus_error(f"gram: {visible(cut_short)}\n")
+    try:
+        yield source
+    finally:
+        _native.exit_on_bus_error(None)
+    if isinstance(source, mmap.mmap) and source.size() < len(source):  # Within its last page, it only reads as zeros.
+        raise GramError(cut_short)
 
 
 def forget_pages(source: Source) -> None:

@@ -44,18 +44,17 @@ def run(arguments: argparse.Namespace) -> int:
     language = setup.language if setup else language
     tables = options.compile_tables(language, arguments.language)
     _warn_of_callbacks(language, arguments.language)
-    source = open_source(arguments.file)
+    with open_source(arguments.file) as source:
+        lexed: Lexed = tables
+        if arguments.lexer != "c" or setup:
+            from gram.conformance.execute.lexers import open_lexer
+            from gram.conformance.trial import Setup
 
-    lexed: Lexed = tables
-    if arguments.lexer != "c" or setup:
-        from gram.conformance.execute.lexers import open_lexer
-        from gram.conformance.trial import Setup
-
-        lexed = _Finished(open_lexer(arguments.lexer, setup or Setup(language)).lex(bytes(source)))
-    if arguments.json:
-        return int(lexed.write_json(source, _Printer(source)))
-    name = "<stdin>" if arguments.file == options.STANDARD_INPUT else visible(arguments.file)
-    return _list(lexed, listing.Listing(source, tables.kinds), name, everything=arguments.all)
+            lexed = _Finished(open_lexer(arguments.lexer, setup or Setup(language)).lex(bytes(source)))
+        if arguments.json:
+            return int(lexed.write_json(source, _Printer(source)))
+        name = "<stdin>" if arguments.file == options.STANDARD_INPUT else visible(arguments.file)
+        return _list(lexed, listing.Listing(source, tables.kinds), name, everything=arguments.all)
 
 
 def _warn_of_callbacks(language: Language, origin: str) -> None:

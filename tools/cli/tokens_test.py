@@ -2,7 +2,9 @@
 
 import io
 import json
+import os
 import random
+import subprocess
 import sys
 
 import pytest
@@ -13,6 +15,8 @@ from gram.conformance.compare import json_form
 from gram.tools.cli import source as source_module
 from gram.tools.cli.main import main
 from gram.tools.compare_lexers import generated_inputs
+
+GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
 
 both_lexers = pytest.mark.parametrize("lexer", ["c", "reference"])
 
@@ -162,3 +166,33 @@ def test_a_source_past_the_limit_is_refused_unread(tmp_path, capsys):
         sparse.truncate(2**32 - 1)
     assert main(["tokens", "json", str(tmp_path / "huge")]) == 2
     assert "4,294,967,294 bytes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("language", "kind"), [("demo.toml", "KEYWORD"), ("python", "IDENT")])
+def test_a_language_file_is_not_the_notes_of_a_source(tmp_path, monkeypatch, capsys, language, kind):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "demo.toml").write_text('keywords = ["let"]\n[identifiers]')
+    (tmp_path / "demo.in").write_text("let")
+    assert main(["tokens", language, "demo.in"]) == 0
+    assert kind in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("lost", [5_000_000, 1], ids=["many-pages", "one-byte"])
+def test_a_source_that_is_cut_short_is_named(tmp_path, lost):
+    path = tmp_path / "long.json"
+    path.write_bytes(b"1\n" * 100_000 + b" " * 5_000_000)
+    with subprocess.Popen([*GRAM, "tokens", "json", path, "--json"], stdout=-1, stderr=-1) as process:
+        process.stdout.readline()  # It now waits for the pipe to empty.
+        os.truncate(path, path.stat().st_size - lost)
+        said = process.communicate()[1].decode()
+    assert (process.returncode, said) == (2, f"gram: {path} was cut short while it was read\n")
+
+
+@pytest.mark.parametrize(
+    ("closing", "status", "said"),
+    [("<&-", 2, b"gram: standard input cannot be read: Bad file descriptor\n"), (">&-", 0, b""), ("2>&-", 0, b"")],
+)
+def test_a_closed_stream_is_no_traceback(closing, status, said):
+    command = ["sh", "-c", f'exec "$@" {closing}', "sh", *GRAM, "tokens", "json", "-"]
+    result = subprocess.run(command, input=b"[1]", capture_output=True)
+    assert (result.returncode, result.stderr) == (status, said)

@@ -134,4 +134,8 @@ extern PyStructSequence_Desc diagnostic_description;
 PyObject *token_new(Tokens *tokens, Py_ssize_t index);
 PyObject *diagnostic_new(const GramDiagnostic *diagnostic);
 
+/* bus_error.c */
+
+PyObject *exit_on_bus_error(PyObject *module, PyObject *arguments);
+
 #endif

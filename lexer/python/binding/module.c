@@ -93,6 +93,7 @@ static bool add_type(PyObject *module, PyTypeObject **place, void *type) {
 }
 
 static PyMethodDef functions[] = {
+    {"exit_on_bus_error", exit_on_bus_error, METH_VARARGS, "Has SIGBUS print this and exit 2; None undoes that."},
     {"paths", paths, METH_NOARGS, "The scanning paths that this machine has."},
     {"tokens_from_array", tokens_from_array, METH_VARARGS, "Tokens that another lexer found."},
     {0},

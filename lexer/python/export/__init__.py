@@ -2,16 +2,16 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from gram import files
 from gram.errors import GramError
 from gram.export.sources import ABI_VERSION, Options, sources
-from gram.language import Language, LanguageError
+from gram.language import Language
 from gram.sessions import Session
 
 MANIFEST = "gram_lexer_manifest.json"
@@ -21,43 +21,53 @@ Manifest = dict[str, Any]
 
 def export_session_tables(
     session: Session,
-    directory: str | PathLike[str],
+    directory: str | os.PathLike[str],
     *,
     prefix: str = "gram",
     runtime: bool = True,
     keep_case: bool = False,
+    force: bool = False,
 ) -> Manifest:
     """Writes the session's language as C, and returns the manifest. The options are those of `gram export`."""
-    if names := session.python_only_callbacks:
-        raise LanguageError(
-            f"the callback {names[0]!r} exists only in Python; give the rule the name of a C function, "
-            f"as in callback={names[0]!r}, and pass the Python one to session.bind"
-        )
-    return export(session.language, Path(directory), Options(prefix=prefix, runtime=runtime, keep_case=keep_case))
+    options = Options(prefix=prefix, runtime=runtime, keep_case=keep_case)
+    return export(session.portable_language, Path(directory), options, force=force)
 
 
-def export(language: Language, folder: Path, options: Options) -> Manifest:
-    """Files that are already right are not touched, so that a build does not take them for new."""
+def export(language: Language, folder: Path, options: Options, *, force: bool = False) -> Manifest:
+    """Replaces or removes only files whose hash the earlier manifest has; `force` replaces others too.
+
+    Files that are already right are not touched, so that a build does not take them for new.
+    """
     contents = sources(language, options)
     manifest = _manifest(language, options, contents)
     contents[MANIFEST] = (json.dumps(manifest, indent=2) + "\n").encode()  # Last, so that it vouches for the rest.
     folder.mkdir(parents=True, exist_ok=True)
     with files.locked(folder):
-        try:
-            earlier = read_manifest(folder)["files"]
-        except FileNotFoundError:
-            earlier = {}
-        except GramError:  # An export with a damaged manifest, as after a merge: mend it, and remove nothing.
-            earlier = dict.fromkeys(contents)
         changed = {name: data for name, data in contents.items() if _hash_of_file(folder / name) != _hash(data)}
-        for name in changed:
-            if name != MANIFEST and name not in earlier and (folder / name).exists():
-                raise GramError(f"{folder / name} is in the way, and no earlier export wrote it; nothing was changed")
+        earlier: Manifest = manifest | {"files": {}}
+        try:
+            if os.path.lexists(folder / MANIFEST):
+                earlier = read_manifest(folder)
+            _check_replaceable(folder, earlier, manifest, changed.keys() - {MANIFEST})
+        except GramError as error:
+            if not force:
+                raise GramError(f"{error}; nothing was changed, and --force would replace it") from None
         files.write_together(folder, changed)
-        for name, digest in earlier.items():
+        for name, digest in earlier["files"].items():
             if name not in contents and _hash_of_file(folder / name) == digest:
                 (folder / name).unlink()
     return manifest
+
+
+def _check_replaceable(folder: Path, earlier: Manifest, new: Manifest, names: set[str]) -> None:
+    was, now = (f"{it.get('language')!r} with the prefix {it['options'].get('prefix')!r}" for it in (earlier, new))
+    if was != now:
+        raise GramError(f"{folder} holds an export of {was}, not of {now}, and each needs a folder of its own")
+    for path in (folder / name for name in sorted(names) if os.path.lexists(folder / name)):
+        if path.name not in earlier["files"]:
+            raise GramError(f"{path} is in the way, and no earlier export wrote it")
+        if _hash_of_file(path) != earlier["files"][path.name]:
+            raise GramError(f"{path} was edited since it was exported")
 
 
 def check(language: Language, folder: Path, options: Options) -> list[str]:
@@ -82,16 +92,14 @@ def check(language: Language, folder: Path, options: Options) -> list[str]:
 
 
 def recorded_options(folder: Path) -> Options:
-    try:
-        return Options(**read_manifest(folder).get("options", {}))
-    except TypeError:
-        raise GramError(f"{folder / MANIFEST} is damaged: its options cannot be read") from None
+    return Options(**read_manifest(folder)["options"])
 
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         manifest: Manifest = json.loads(path.read_bytes())
+        Options(**manifest["options"])
         for name, digest in manifest["files"].items():
             # An export removes files that a manifest names, so none may lead out of the folder.
             if not (name.endswith((".c", ".h")) and name[:-2].isidentifier() and isinstance(digest, str)):
@@ -123,7 +131,8 @@ def _hash(data: bytes) -> str:
 
 
 def _hash_of_file(path: Path) -> str | None:
+    """Git on Windows changes line ends, and that is no edit."""
     try:
-        return _hash(path.read_bytes())
+        return _hash(path.read_bytes().replace(b"\r\n", b"\n"))
     except FileNotFoundError:
         return None

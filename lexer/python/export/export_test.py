@@ -95,7 +95,7 @@ def test_check_tells_edited_from_missing_and_stale(tmp_path_factory, gram):
     status, said = gram("--check", language, folder)
     assert status == 1 and "groups.c: edited" in said and "symbols.c: missing" in said and "stale" not in said
 
-    gram(language, folder, "--prefix", "demo", "--no-runtime")
+    gram(language, folder, "--prefix", "demo", "--no-runtime", "--force")
     language.write_text('keywords = ["b"]')
     before = contents(folder)
     status, said = gram("--check", language, folder)
@@ -113,12 +113,12 @@ def test_check_tells_edited_from_missing_and_stale(tmp_path_factory, gram):
         ({"options": {"colour": 1}}, 2, "damaged"),
     ],
 )
-def test_check_judges_the_manifest_and_an_export_mends_it(tmp_path, gram, change, status, words):
+def test_check_judges_the_manifest_and_a_forced_export_mends_it(tmp_path, gram, change, status, words):
     gram("json", tmp_path)
     (tmp_path / MANIFEST).write_text(json.dumps(json.loads((tmp_path / MANIFEST).read_text()) | change))
     found, said = gram("--check", "json", tmp_path)
     assert found == status and words in said
-    assert gram("c", tmp_path)[0] == gram("--check", "c", tmp_path)[0] == 0
+    assert gram("c", tmp_path, "--force")[0] == gram("--check", "c", tmp_path)[0] == 0
 
 
 def test_only_its_own_unchanged_files_are_removed(tmp_path):
@@ -137,8 +137,42 @@ def test_a_users_file_of_the_same_name_stops_the_export(tmp_path):
     assert contents(tmp_path) == {"diagnostics_lite.c": b"mine"}
 
 
+@pytest.mark.parametrize(
+    ("damage", "again", "words"),
+    [
+        ({"gram_lexer_keywords.c": "// mine"}, ["json"], "gram_lexer_keywords.c was edited"),
+        ({"gram_lexer.h": "// mine"}, ["json"], "gram_lexer.h was edited"),
+        ({MANIFEST: "<<<<<<< HEAD", "gram_lexer.h": "// mine"}, ["json"], "manifest.json is damaged"),
+        ({MANIFEST: '{"mine": 1}'}, ["json"], "manifest.json is damaged"),
+        ({}, ["c"], "holds an export of 'json'"),
+        ({}, ["json", "--prefix", "other"], "with the prefix 'gram'"),
+    ],
+)
+def test_only_force_replaces_what_the_manifest_does_not_vouch_for(tmp_path, gram, damage, again, words):
+    gram("json", tmp_path)
+    for name, text in damage.items():
+        (tmp_path / name).write_text(text)
+    before = contents(tmp_path)
+    status, said = gram(again[0], tmp_path, *again[1:])
+    assert status == 2 and words in said and contents(tmp_path) == before
+    assert gram(again[0], tmp_path, *again[1:], "--force")[0] == gram("--check", again[0], tmp_path)[0] == 0
+
+
+def test_windows_line_ends_are_no_edit(tmp_path, gram):
+    session = Session.load("json")
+    export_session_tables(session, tmp_path)
+    for name, data in contents(tmp_path).items():
+        (tmp_path / name).write_bytes(data.replace(b"\n", b"\r\n"))
+    assert gram("--check", "json", tmp_path)[0] == 0
+    session.add_keyword("undefined")
+    export_session_tables(session, tmp_path)
+    assert b"GRAM_KEYWORD_UNDEFINED" in contents(tmp_path)["gram_lexer_codes.h"]
+
+
 def test_a_failed_write_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
-    export_session_tables(Session("old"), tmp_path)
+    session = Session("x")
+    export_session_tables(session, tmp_path)
+    session.add_group("G", ["a"])
     before = contents(tmp_path)
     write, written = type(tmp_path).write_bytes, []
 
@@ -149,7 +183,7 @@ def test_a_failed_write_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
 
     monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match="no space"):
-        export_session_tables(Session("new"), tmp_path)
+        export_session_tables(session, tmp_path)
     assert contents(tmp_path) == before
 
 
@@ -163,6 +197,10 @@ def test_a_failed_write_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
         ({"rule": [{"name": "A", "token": "x", "callback": "new"}]}, "callback 'new' collides"),
         ({"rule": [{"name": "A", "token": "x", "callback": "uint8_t"}]}, "callback 'uint8_t'"),
         ({"rule": [{"name": "A", "token": "x", "callback": "gram_lexer_init"}]}, "callback 'gram_lexer_init'"),
+        *(
+            ({"rule": [{"name": "A", "token": "x", "callback": name}]}, f"callback {name!r}")
+            for name in ("free", "read", "log", "stdin", "assert")
+        ),
         ({"keywords": ["a", "a"]}, '"a"'),
     ],
 )

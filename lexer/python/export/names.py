@@ -20,7 +20,7 @@ _RESERVED_WORDS = """
     namespace new noexcept not not_eq nullptr offsetof operator or or_eq private protected public register
     reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch
     template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile
-    while xor xor_eq NULL
+    while xor xor_eq NULL EOF assert atexit errno va_arg va_copy va_end va_list va_start
 """
 # The names that the C standard keeps for itself and for <stdint.h>.
 _RESERVED_FORMS = re.compile(r"_[A-Z_].*|(u?int.*|size|ptrdiff|wchar|max_align)_t|(U?INT.*|SIZE)_(MAX|MIN|C)")
@@ -54,8 +54,8 @@ class Namespace:
         return self.claim(f"{self.prefix}_{category.upper()}_{name}", f"the {category} {text!r}")
 
     def function(self, name: str) -> str:
-        if _RESERVED_FORMS.fullmatch(name):
-            raise LanguageError(f"the callback {name!r} has a name that C reserves")
+        if _RESERVED_FORMS.fullmatch(name) or _is_in_c_library(name):
+            raise LanguageError(f"the callback {name!r} has a name that C or its library has; try 'on_{name}'")
         return self.claim(name, f"the callback {name!r}")
 
     def claim(self, identifier: str, owner: str) -> str:
@@ -70,3 +70,10 @@ class Namespace:
         if re.fullmatch(r"\w+", piece, re.ASCII):
             return piece if self.keep_case else piece.upper()
         return _PUNCTUATION.get(piece) or f"U{ord(piece):04X}"
+
+
+def _is_in_c_library(name: str) -> bool:
+    """A callback named `free` would link without a word, and take the place of libc's."""
+    import ctypes
+
+    return hasattr(ctypes.CDLL("libm.so.6"), name)  # The search goes on into libc, on which libm depends.
