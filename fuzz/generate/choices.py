@@ -28,7 +28,10 @@ class Choices:
             return odd[self.below(len(odd))]
         return options[byte % len(options)]
 
-    def subset(self, options: Sequence[T], odd: Sequence[T] = (), most: int = 4) -> tuple[T, ...]:
-        """Up to `most` different options. Now and then one is odd, or is there twice."""
-        chosen = dict.fromkeys(self.pick(options) for _ in range(self.below(most + 1)))
+    def most_of(self, options: Sequence[T]) -> list[T]:
+        return [option for option in options if not self.one_in(5)]
+
+    def subset(self, options: Sequence[T], odd: Sequence[T] = ()) -> tuple[T, ...]:
+        """One to four different options. Now and then one is odd, or is there twice."""
+        chosen = dict.fromkeys(self.pick(options) for _ in range(1 + self.below(4)))
         return (*chosen, self.pick([*odd, *chosen])) if odd and self.byte() >= FIRST_ODD_BYTE else tuple(chosen)

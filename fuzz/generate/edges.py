@@ -10,10 +10,12 @@ from gram.fuzz.generate.grammar import Part
 LINE_ENDS: list[Part] = ["\n", "\n", "\n", "\r\n", "\r"]
 BLANKS: list[Part] = [" ", " ", " ", "\t", "\t", "\f", "\v"]
 
+COMMON_WORDS = r"0x 0b 0o 1. .5 e+ e- p+ p- 1e308 \x41 \u00e9 \U0001F600 \uD83D \uDE00 \N{A} \0 \377 é 中 😀".split()  # noqa: SIM905
+
 # Inside a token, these bring what follows them to the end of a block of the vector path, or just past it.
 BLOCK_RUNS: list[Part] = ["x" * length for block in (16, 32, 64, 64, 64, 128) for length in range(block - 5, block + 2)]
 
-ILL_FORMED: list[Part] = [
+ILL_FORMED = [
     bytes.fromhex(spelling)
     for spelling in """
         80 BF C0 C2 DF E0 EF F0 F4 F5 FF C080 C1BF E080 E09FBF E0A0 E282 ED9F EDA080 EDBFBF EFBB F08F F08FBFBF F090

@@ -18,31 +18,42 @@ class Regex(NamedTuple):
 
 ENTRY_NAMES = ("p", "q")
 
+
+def _listed(samples: dict[str, str]) -> list[Regex]:
+    return [Regex(*pair) for pair in samples.items()]
+
+
+# fmt: off
+# Rules such as people write, for which the vector path has ways of its own. Those with True skip.
+FAMILIAR_RULES = [(made, made.sample[0] in " /") for made in _listed({
+    r"[ \t\r\n]+": " ", "[a-z_][a-z0-9_]*": "a_1", "[0-9]+": "12", r'"([^"\\]|\\.)*"': r'"\""', r"//[^\n]*": "//a",
+    r"/\*([^*]|\*+[^*/])*\*+/": "/*a**/", "in|int|a_long_word": "a_long_word", r"\+\+?|[(),]|\.|\.\.\.": "...",
+})]
+# Patterns that are close to those, or that get in their way.
+_NEARLY_FAMILIAR = _listed({
+    " +": " ", r"[ \n]": "\n", " +x": "  x", r"\s": "\v", r"\r\n": "\r\n", r"[0-9]+\.[0-9]+": "1.5", r"\.[0-9]+": ".5",
+    "-?[0-9]+": "-1", "0x[0-9a-f]+": "0x1f", "[a-z-]+": "a-b", "[a-z]+é": "aé", "[A-Z][a-z]*": "Ab", "x x": "x x",
+    r"x\(": "x(", "(?i)let": "LET", "[-+*<=]+": "<=", "@[a-z]+": "@a", r"'[^'\n]*'": "'a'", 'r"[^"]*"': 'r"\\"',
+    r"#[^\r\n]*": "#a", "#[ -~]*": "# a", "`[^`é]*`": "`a`", '"[^"]*"u?': '"a"u', "<[^>]*>": "<a>", r"\\[a-z]": r"\a",
+    r"\+é": "+é", "[^ ]": "?", "(ab)+": "abab", r"\(\*[^*]*\*\)": "(*a*)", "<!": "<!", r"\{": "{", r"\}": "}",
+})
 _LITERALS = [Regex(character, character) for character in "aaabbbcczks01_#\"'!/<-} éÉſ→😀"]
-_ESCAPES = [
-    Regex(*pair)
-    for pair in {
-        r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\0": "\0", r"\.": ".", r"\*": "*", r"\{": "{", r"\\": "\\",
-        r"\x61": "a", r"\u212A": "\u212a", r"\x{7FF}": "\u07ff", r"\u{10FFFF}": "\U0010ffff", r"\U0000FEFF": "\ufeff",
-    }.items()
-]  # fmt: skip
-_CLASSES = [
-    Regex(*pair)
-    for pair in {
-        "[ab]": "b", "[a-c]": "c", "[a-z]": "k", "[A-Z_]": "S", "[a-z0-9_]": "z", r"\d": "9", r"\w": "_", ".": "é",
-        r"[ \t]": " ", r"\s": "\t", r"[^a\n]": "→", r'[^"\\\n]': "b", "[-a]": "-", "[é-ſ]": "ÿ", r"[\d#-]": "#",
-        r"[\x7F-\u0800]": "\u0800", r"[\uD7FF-\U00010000]": "\ue000", r"[^\W_]": "0", r"\S": "😀", r"\D": "a",
-        r"\p{Nd}": "٣", r"\p{Lt}": "ǅ", r"[\p{Zs}z]": "\u2003", r"[^\P{Sc}$]": "€",
-    }.items()
-]  # fmt: skip
+_ESCAPES = _listed({
+    r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\x00": "\0", r"\.": ".", r"\*": "*", r"\{": "{", r"\\": "\\",
+    r"\x61": "a", r"\u212A": "\u212a", r"\x{7FF}": "\u07ff", r"\u{10FFFF}": "\U0010ffff", r"\U0000FEFF": "\ufeff",
+})
+_CLASSES = _listed({
+    "[ab]": "b", "[a-c]": "c", "[a-z]": "k", "[A-Z_]": "S", "[a-z0-9_]": "z", r"\d": "9", r"\w": "_", ".": "é",
+    r"[ \t]": " ", r"\s": "\t", r"[^a\n]": "→", r'[^"\\\n]': "b", "[-a]": "-", "[é-ſ]": "ÿ", r"[\d#-]": "#",
+    r"[\x7F-\u0800]": "\u0800", r"[\uD7FF-\U00010000]": "\ue000", r"[^\W_]": "0", r"\S": "😀", r"\D": "a",
+    r"\p{Nd}": "٣", r"\p{Lt}": "ǅ", r"[\p{Zs}z]": "\u2003", r"[^\P{Sc}$]": "€", r"[\0]": "\0",
+})
 # Parts of a class that overlap, touch or lie inside one another, each with its last character.
-_CLASS_ITEMS = [
-    Regex(*pair)
-    for pair in {
-        "a-z": "z", "a-c": "c", "b-k": "k", "d-s": "s", "b": "b", "k": "k", "A-Z": "Z", "0-1": "1", r"\d": "9",
-        r"\w": "z", r"\s": " ", "_-a": "a", "é-ſ": "ſ", "ÿ": "ÿ", r"\x7F-\u0800": "\u0800", "→-😀": "😀",
-    }.items()
-]  # fmt: skip
+_CLASS_ITEMS = _listed({
+    "a-z": "z", "a-c": "c", "b-k": "k", "d-s": "s", "b": "b", "k": "k", "A-Z": "Z", "0-1": "1", r"\d": "9",
+    r"\w": "z", r"\s": " ", "_-a": "a", "é-ſ": "ſ", "ÿ": "ÿ", r"\x7F-\u0800": "\u0800", "→-😀": "😀",
+})
+# fmt: on
 # Hundreds of ranges each, so they are slow to compile.
 _LARGE_CLASSES = [Regex(r"\p{L}", "中"), Regex(r"\P{Lu}", "é"), Regex(r"\p{XID_Continue}", "\u0301")]
 _REFUSED = r"""
@@ -69,6 +80,8 @@ class PatternMaker:
         self.entries = entries
 
     def pattern(self) -> Regex:
+        if self.choices.one_in(3):
+            return self.choices.pick(_NEARLY_FAMILIAR)
         return Regex(self.choices.pick([""] * 15 + ["(?i)"]), "").then(self._alternatives(depth=2))
 
     def fenced(self) -> Regex:

@@ -1,7 +1,10 @@
 """Recipes: any bytes make a language, most are accepted, and their sources use them."""
 
+import dataclasses
 import random
+from typing import Literal
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +12,7 @@ from gram import language_file
 from gram.fuzz.generate import recipe
 from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
 from gram.fuzz.generate.recipe_patterns import PatternMaker
+from gram.fuzz.generate.recipe_values import VALUES
 from gram.language import Language, LanguageError, Rule
 from gram.reference.lexer import Lexer
 
@@ -30,6 +34,24 @@ def test_most_languages_are_accepted_and_their_sources_hold_their_tokens():
     assert len(outputs) > 90
     assert len(refusals) > 10
     assert sum(any(token[0] not in ("ERROR", "EOF") for token in tokens) for tokens, _ in outputs) > 0.8 * len(outputs)
+
+
+def test_a_new_switch_or_word_is_generated_with_no_edit():
+    model = dataclasses.make_dataclass("Numbers", [("roman", bool, False), ("base", Literal["ten", "sixty"], "ten")])
+    draft = recipe.Draft()
+    for _, clause in recipe.option_clauses(model, "numbers."):
+        clause(draft, Choices(b"\1"))
+    assert draft.table["numbers"] == {"roman": True, "base": "sixty"}
+
+
+def test_any_other_new_option_must_be_given_values():
+    model = dataclasses.make_dataclass("Numbers", [("point", str, ".")])
+    with pytest.raises(KeyError, match="point needs values"):
+        list(recipe.option_clauses(model, "numbers."))
+
+
+def test_no_values_are_left_of_an_option_that_has_gone():
+    assert VALUES.keys() <= recipe.OPTION_CLAUSES.keys()
 
 
 def test_a_pattern_matches_its_sample():

@@ -16,7 +16,6 @@ _DIGITS: list[Part] = list("0001" + string.digits)
 _HEX_DIGITS: list[Part] = list("00ff" + string.hexdigits)
 _PUNCTUATION: list[Part] = list(string.punctuation)
 _SPLICE: Part = ("\\", maybe(BLANKS, 4), LINE_ENDS)
-_COMMON_WORDS = r"""0x 0b 0o 1. .5 e+ e- p+ p- 1e308 \x41 \u00e9 \U0001F600 \uD83D \uDE00 \N{A} \0 \377 é 中 😀"""
 
 
 class Vocabulary:
@@ -28,7 +27,7 @@ class Vocabulary:
         # What may stand anywhere, and upsets any token that it stands in.
         self.stray = weighted(
             (4, ODD_CHARACTERS),
-            (4, ILL_FORMED),
+            (4, [*ILL_FORMED]),
             (4, LINE_ENDS),
             (2, BLANKS),
             (2, _PUNCTUATION),
@@ -48,7 +47,7 @@ class Vocabulary:
             texts += suffixes(numbers)
         if language.indentation:
             texts += [language.indentation.continuation + "\n", "\n ", "\n\t", "\n    "]
-        texts += [*_COMMON_WORDS.split(), "\r\n", "\\\n", "\ufeff"]
+        texts += [*edges.COMMON_WORDS, "\r\n", "\\\n", "\ufeff"]
         return (text.encode() for text in texts)
 
     def grammar(self) -> bytes:

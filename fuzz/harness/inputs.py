@@ -41,8 +41,8 @@ class SourceInputs:
         return [self._setup, *(replace(self._setup, options=options) for options in others)]
 
     def files(self, guided: bool) -> dict[str, bytes]:
-        from gram.c_lexer import describe
         from gram.conformance.adapters.words import words_of
+        from gram.description import describe
         from gram.fuzz.generate.vocabulary import Vocabulary
 
         others = self._accepted_variants() if self._setup.pair.search.varies_setup else []

@@ -5,7 +5,8 @@ import dataclasses
 import pytest
 
 from gram import _native, language_file
-from gram.c_lexer import compile_language, describe
+from gram.c_lexer import compile_language
+from gram.description import describe
 from gram.language import Language, LanguageError, LanguageTooLargeError, Rule
 
 

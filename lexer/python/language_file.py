@@ -103,7 +103,7 @@ def _read_table(model: Any, table: Table, where: str) -> Any:
         if key not in fields:
             raise LanguageError(f"unknown key {prefix + key!r}; the keys here are {', '.join(fields)}")
     for key, field in fields.items():
-        if key not in table and _default(field) is dataclasses.MISSING:
+        if key not in table and default_of(field) is dataclasses.MISSING:
             raise LanguageError(f"{prefix + key} is missing")
     return model(**{key: _read(fields[key].type, value, prefix + key) for key, value in table.items()})
 
@@ -121,9 +121,9 @@ def _write(value: Any) -> Any:
         return {key: _write(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
         items = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
-        return {field.name: _write(item) for field, item in items if item != _default(field)}
+        return {field.name: _write(item) for field, item in items if item != default_of(field)}
     return value
 
 
-def _default(field: dataclasses.Field[Any]) -> Any:
+def default_of(field: dataclasses.Field[Any]) -> Any:
     return field.default if field.default_factory is dataclasses.MISSING else field.default_factory()

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from gram._native import Tables
-from gram.c_lexer import compile_language, describe
+from gram.c_lexer import compile_language
+from gram.description import describe
 from gram.errors import GramError
 from gram.language import Language, LanguageTooLargeError, Rule
 

@@ -1,13 +1,13 @@
-/* Every path against the scalar one, on seeded random languages and texts. An argument sets the number of languages. */
+/* Every path against the scalar one, on made-up languages and texts. An argument limits the number of languages. */
 #define _DEFAULT_SOURCE
 #include <sys/mman.h>
 
 #include "gram_step.h"
 #include "gram_vector.h"
 #include "lexing.h"
-#include "random_language.h"
+#include "made_up.h"
 
-enum { MAX_SOURCE = 700, MAX_EVENTS = 4 * MAX_SOURCE, TEXTS_PER_LANGUAGE = 12 };
+enum { MAX_EVENTS = 4 * LONGEST_TEXT };
 
 /* Tokens and diagnostics in the order that the caller gets them. A diagnostic is kept as a token. */
 typedef struct {
@@ -95,22 +95,16 @@ static void check_paths(const GramLanguage *language, const char *text, size_t l
     free(source);
 }
 
-static void test_random_languages(uint64_t count) {
+static void test_made_up_languages(uint64_t count) {
     static const size_t batches[] = {1, 2, 5, 16, 17, 23, 64, 1000};
-    static RandomLanguage drawn;
-    uint64_t accepted = 0;
-    for (uint64_t seed = 0; seed < count; seed++) {
-        draw_language(&drawn, seed);
-        const GramLanguage *language = gram_language_build(&drawn.spec, NULL);
-        for (size_t i = 0; language && i < TEXTS_PER_LANGUAGE; i++) {
-            char text[MAX_SOURCE];
-            size_t length = draw_text(&drawn, text, sizeof text);
-            check_paths(language, text, length, batches[(seed + i) % COUNT_OF(batches)], seed);
+    static MadeUp made_up;
+    for (made_up = made_up_open(); made_up.read < count && made_up_next(&made_up);) {
+        uint64_t seed = made_up.read - 1;
+        for (size_t i = 0; i < TEXTS_PER_LANGUAGE; i++) {
+            const MadeUpText *text = &made_up.texts[i];
+            check_paths(made_up.language, text->bytes, text->length, batches[(seed + i) % COUNT_OF(batches)], seed);
         }
-        accepted += language != NULL;
-        gram_language_free(language);
     }
-    CHECK(accepted > count / 3);
 }
 
 /* The paths could agree by handing everything over. This counts the steps that the fastest one leaves. */
@@ -189,7 +183,7 @@ int main(int argc, char **argv) {
     test_builtin_scanners_need_no_step();
     test_rules_need_no_step();
     test_failed_searches_take_linear_time();
-    test_random_languages(argc > 1 ? strtoull(argv[1], NULL, 10) : 1500);
+    test_made_up_languages(argc > 1 ? strtoull(argv[1], NULL, 10) : UINT64_MAX);
     printf("portable %zu\navx2 %zu\nneon %zu\n", texts_by_path[GRAM_PATH_PORTABLE], texts_by_path[GRAM_PATH_AVX2],
            texts_by_path[GRAM_PATH_NEON]);
     return 0;

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gram import locations
-from gram.c_lexer import describe
+from gram.description import describe
 from gram.errors import GramError
 from gram.install.shell import run
 from gram.language import Language

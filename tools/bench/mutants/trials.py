@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from gram import language_file, locations
-from gram.c_lexer import describe
 from gram.conformance.execute.lexers import CLexer, Failure
 from gram.conformance.store.corpus import Corpus
 from gram.conformance.store.runner import ways
+from gram.description import describe
 from gram.errors import GramError
 from gram.fuzz.measure.workshop import Workshop
 from gram.language import LanguageError
