@@ -1,7 +1,7 @@
 """A pair: which two lexers run, and what of their output counts. Gram's own two are a pair of their own type."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple
 
@@ -21,6 +21,7 @@ FIELDS: Final[tuple[str, ...]] = (
     *("kind", "start", "length", "line", "column", "flags", "value", "literal", "text"),
     *("diagnostics", "severity"),
 )
+STATUS: Final = "status"  # A command's exit status. It is always among the rare fields, unless it is ignored.
 
 
 class Search(NamedTuple):
@@ -46,6 +47,9 @@ class Pair:
     utf8_only: bool = False
     code_points: tuple[str, ...] = ()  # The sides whose offsets count code points.
     both_reject: bool = False
+    # What the first few sources showed on neither side, such as a `literal` that only floats have. It is compared
+    # wherever it turns up, but does not make this another pair.
+    rare_fields: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     search: ClassVar[Search] = Search(4096, guesses=True, entropic=True, is_noisy=True)
     required_fields: ClassVar[tuple[str, ...]] = ()  # Of a stored token or diagnostic, besides its span.
@@ -62,6 +66,10 @@ class Pair:
     @property
     def impls(self) -> tuple[str, str]:
         return self.reference, self.candidate
+
+    @property
+    def compared(self) -> frozenset[str]:
+        return frozenset(self.fields + self.rare_fields)
 
     @property
     def corpus(self) -> Path:
@@ -107,7 +115,7 @@ class Pair:
             if type(value) is not (dict if key == "map_kinds" else types.get(key)):
                 raise ValueError(f"pair.{key} is unknown, or has the wrong type")
             words = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-            choices = {"fields": FIELDS, "code_points": SIDES}.get(key)
+            choices = {"fields": FIELDS, "rare_fields": (*FIELDS, STATUS), "code_points": SIDES}.get(key)
             if wrong := [word for word in words if not isinstance(word, str) or (choices and word not in choices)]:
                 raise ValueError(f"pair.{key} cannot hold {wrong[0]!r}")
             items = sorted(value.items()) if isinstance(value, dict) else value

@@ -14,7 +14,8 @@ from gram.language_file import Table
 
 DEFAULT_BATCH = 256
 LONGEST_TIMEOUT = 86_400  # A day, in seconds. The engines count it in 32 bits.
-CODE_PATHS = ("scalar", "portable", "avx2", "neon")  # In the order of GramPath.
+CODE_PATHS = ("scalar", "portable", "avx2", "neon")
+CODE_PATHS_IN_C = (*CODE_PATHS, None)  # By GramPath. The one after the last stands for the fastest.
 
 # The name of every language that exists only for its case, be it written or made by the fuzzer.
 CUSTOM = "custom"
@@ -27,6 +28,7 @@ class Setup:
     pair: Pair = OWN_PAIR
     batch: int = DEFAULT_BATCH  # Tokens to a call of the C lexer; 0 takes them one by one.
     path: str | None = None  # The C lexer's code path; None is the fastest.
+    check: str | None = None  # The one of conformance/checks that the C lexer must pass as well.
 
     @cached_property
     def language(self) -> Language:
@@ -37,13 +39,17 @@ class Setup:
         """The language's folder in a corpus."""
         return folder_of(self.base)
 
+    def runs_like(self, other: "Setup") -> bool:
+        """Stricter than `==`, which overlooks a pair's rare fields."""
+        return self is other or (self == other and self.pair.rare_fields == other.pair.rare_fields)
+
     def to_table(self) -> Table:
         """Gives what differs from the defaults. A shipped language goes by its name."""
         name = self.base.name
         shipped = name in language_file.SHIPPED and self.base == language_file.load(name)
         table: Table = {"language": name if shipped else language_file.to_table(self.base)}
         default = Setup(self.base)
-        for key in ("options", "pair", "batch", "path"):
+        for key in ("options", "pair", "batch", "path", "check"):
             value = getattr(self, key)
             if value != getattr(default, key):
                 table[key] = value.to_table() if key == "pair" else value
@@ -55,7 +61,7 @@ class Setup:
         named = table.get("language")
         if named is not None or language is None:
             language = language_file.load(named) if isinstance(named, str) else language_file.from_table(named or {})
-        settings: dict[str, Any] = {key: table[key] for key in ("options", "batch", "path") if key in table}
+        settings: dict[str, Any] = {key: table[key] for key in ("options", "batch", "path", "check") if key in table}
         return Setup(language, pair=Pair.from_table(table.get("pair", {})), **settings)
 
 
@@ -68,7 +74,9 @@ class Trial:
     @property
     def id(self) -> str:
         """Comes from the content alone, so that shards and branches agree."""
-        setup = json.dumps(self.setup.to_table(), sort_keys=True).encode()
+        table = self.setup.to_table()
+        table.get("pair", {}).pop("rare_fields", None)
+        setup = json.dumps(table, sort_keys=True).encode()
         return hashlib.sha256(setup + b"\0" + self.source).hexdigest()[:10]
 
     def with_source(self, source: bytes) -> "Trial":

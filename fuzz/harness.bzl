@@ -2,12 +2,10 @@
 
 load("//tools/build:c.bzl", "FIXED_ADDRESS_LINKOPTS", "gram_cc_binary")
 load("//tools/build:python.bzl", "gram_py_binary", "gram_py_test")
+load(":harness/harnesses.bzl", "HARNESSES")
 
 ENGINES = ["libfuzzer", "afl"]
 SANITIZERS = ["address", "undefined"]
-
-C_ONLY_HARNESSES = ["consistency", "vector", "regex"]
-HARNESSES = C_ONLY_HARNESSES + ["differential", "language"]
 
 COVERAGE_COPTS = ["-fsanitize-coverage=inline-8bit-counters,pc-table"]
 
@@ -106,10 +104,10 @@ def gram_fuzz_programs(
 
     # A bundle has its shared libraries beside the programs. The old tag holds for what those load, too.
     linkopts = _sanitize_linkopts(sanitizers) + FIXED_ADDRESS_LINKOPTS + ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/python/lib"]
-    if harness in C_ONLY_HARNESSES:
-        deps = deps + [Label("//fuzz:{}_harness".format(harness))]
-    else:
+    if HARNESSES[harness]["differential"]:
         deps = deps + [Label("//fuzz:differential_harness"), reference or Label("//fuzz:compiled_reference")]
+    else:
+        deps = deps + [Label("//fuzz:checking_harness")]
     programs = ["{}/{}_{}".format(name, harness, engine) for engine in engines]
     for program, engine in zip(programs, engines):
         # The instrumented objects come first, so the linker takes nothing from the plain lexer that `deps` bring.

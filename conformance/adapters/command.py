@@ -5,14 +5,13 @@ import selectors
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from typing import IO
 
 from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
 from gram.conformance.compare.json_form import parse_lines
+from gram.conformance.execute.endings import KEPT_LOG_BYTES, describe_end, sanitizer_report
 from gram.conformance.execute.lexers import Failure
-from gram.conformance.execute.sandbox import KEPT_LOG_BYTES, describe_death
 
 BYTES_PER_ITEM = 1024
 POLL_SECONDS = 0.02
@@ -25,45 +24,36 @@ class Command:
         self._command = command
 
     def report(self, source: bytes) -> Report | Failure:
-        with ExitStack() as held:
-            stdin = held.enter_context(tempfile.TemporaryFile())
+        with tempfile.TemporaryFile() as stdin:
             stdin.write(source)
             stdin.seek(0)
-            with _guarded_group() as group:
-                process = held.enter_context(self._start(stdin, group))
-                output, errors = _read(process, BYTES_PER_ITEM * most_items(source))
-                if output is None:
-                    return ENDLESS
-                status = process.wait()
+            with start(self._command, stdin) as process:
+                try:
+                    output, errors = _read(process, BYTES_PER_ITEM * most_items(source))
+                    if output is None:
+                        return ENDLESS
+                    status = process.wait()
+                finally:
+                    end_group(process)
         if status not in (0, 1):
-            return describe_death(status, errors)
-        return Report(parse_lines(output), errors if status else None)
-
-    def _start(self, stdin: IO[bytes], group: int) -> "subprocess.Popen[bytes]":
-        # A command that was built for AFL++ must not take the harness's engine for its own.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")}
-        return subprocess.Popen(
-            ["/bin/sh", "-c", self._command],
-            env=environment,
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            process_group=group,
-        )
+            return describe_end(status, errors)
+        # A sanitizer exits 1, as a lexer does for an error in the source. UBSan may even go on.
+        return sanitizer_report(errors) or Report(parse_lines(output), errors if status else None)
 
 
-@contextmanager
-def _guarded_group() -> Iterator[int]:
-    """A process group that ends with this block, or with this process.
+def start(command: str, stdin: IO[bytes] | int) -> "subprocess.Popen[bytes]":
+    # A command that was built for AFL++ must not take the harness's engine for its own.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")}
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        command, shell=True, env=environment, stdin=stdin, stdout=pipe, stderr=pipe, process_group=0
+    )
 
-    A hang is ended by killing this process, which then cleans nothing up. So the group's leader waits on a pipe from
-    here, and kills the group when that closes.
-    """
-    with subprocess.Popen(["/bin/sh", "-c", "read _; kill -KILL 0"], stdin=subprocess.PIPE, process_group=0) as guard:
-        try:
-            yield guard.pid
-        finally:
-            os.killpg(guard.pid, signal.SIGKILL)
+
+def end_group(process: "subprocess.Popen[bytes]") -> None:
+    """What has left the group, or outlives this process, is for the keeper to end (execute/keeper.py)."""
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _read(process: "subprocess.Popen[bytes]", limit: int) -> tuple[bytes | None, str]:
@@ -83,5 +73,5 @@ def _read(process: "subprocess.Popen[bytes]", limit: int) -> tuple[bytes | None,
                 pipe.data.extend(chunk := os.read(pipe.fd, 1 << 16))
                 if not chunk:
                     pipes.unregister(pipe.fileobj)
-            del errors[: -4 * KEPT_LOG_BYTES]
+            del errors[:-KEPT_LOG_BYTES]
     return bytes(output) if len(output) <= limit else None, errors.decode(errors="replace")

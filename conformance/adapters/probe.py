@@ -9,7 +9,7 @@ from gram.conformance.adapters.sides import AdaptedSide
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Failure, LoadedPair, open_lexer
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
-from gram.conformance.pair import FIELDS, Pair
+from gram.conformance.pair import FIELDS, STATUS, Pair
 from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
 from gram.language import Language
@@ -54,7 +54,9 @@ def settle(
             habits[side].keys |= habits[1 - side].keys & {"text"}
     _check_keys(pair, habits[0].keys, habits[1].keys, ignored)
     given = (habits[0].keys & habits[1].keys) | _ALWAYS_GIVEN
-    pair = pair.with_options(fields=tuple(name for name in pair.fields if name in given))
+    rare = [name for name in pair.fields if name not in given]
+    rare += [STATUS] if STATUS not in ignored and any(impl.startswith("cmd:") for impl in pair.impls) else []
+    pair = pair.with_options(fields=tuple(name for name in pair.fields if name in given), rare_fields=tuple(rare))
     if any(it.gives_eof for it in habits) and not all(it.gives_eof or it.ends_with_empty_token for it in habits):
         return pair.with_options(ignore_kinds=tuple(sorted({*pair.ignore_kinds, "EOF"})))
     return pair
@@ -105,7 +107,7 @@ def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
 
 
 def _check_keys(pair: Pair, reference: set[str], candidate: set[str], ignored: set[str]) -> None:
-    if unknown := ignored - {*FIELDS, "message"} - reference - candidate:
+    if unknown := ignored - {*FIELDS, STATUS, "message"} - reference - candidate:
         raise GramError(f"--ignore: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}")
     complaints, names = [], []
     for side, own in enumerate((reference - candidate, candidate - reference)):

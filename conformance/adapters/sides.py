@@ -1,16 +1,20 @@
 """One side of a pair that is not Gram's own: any lexer, seen through the pair's View."""
 
+import os
 from contextlib import chdir
+from functools import cached_property
 from pathlib import Path
 
 from gram.conformance.adapters import trust
 from gram.conformance.adapters.adapter import Adapter, Report
-from gram.conformance.adapters.view import View
+from gram.conformance.adapters.view import View, rejection
 from gram.conformance.compare.json_form import MalformedError
+from gram.conformance.compare.records import ABSENT, Diagnostic
 from gram.conformance.execute.lexers import Failure, Outcome, open_lexer
-from gram.conformance.pair import SIDES, Pair
+from gram.conformance.pair import SIDES, STATUS, Pair
 from gram.conformance.trial import Setup
 from gram.errors import GramError
+from gram.records import Output
 
 SCHEMES = ("python:", "lib:", "cmd:")
 SHOWN_BYTES = 200
@@ -29,7 +33,7 @@ class OwnSide:
 
 class AdaptedSide:
     def __init__(self, side: int, pair: Pair) -> None:
-        impl = pair.impls[side]
+        self._impl = impl = pair.impls[side]
         self._name = pair.name(side)
         self._pair = pair
         self.dead_rules = None
@@ -39,13 +43,28 @@ class AdaptedSide:
             raise GramError(
                 f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND"
             )
-        folder = trust.folder_of(impl)
-        self._in_folder = chdir(folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
+        self._folder = trust.folder_of(impl)
+        self._in_folder = chdir(self._folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
+        # AFL++ is about to fork. No thread survives that, and Go's run time would wait for its own for ever.
+        if not ("__AFL_SHM_ID" in os.environ and self._starts_threads()):
+            self._adapter  # noqa: B018 - loads it now, and not with the first input.
+
+    @cached_property
+    def _adapter(self) -> Adapter:
         try:
-            with self._in_folder:
-                self._adapter = _open_adapter(impl, folder, pair)
+            with chdir(self._folder):
+                return _open_adapter(self._impl, self._folder, self._pair)
         except ValueError as error:
             raise GramError(f"{self._name} cannot be loaded: {error}") from None
+
+    def _starts_threads(self) -> bool:
+        """Loads the lexer in a child to see, since nothing can be unloaded."""
+        if (child := os.fork()) == 0:
+            try:
+                self._adapter  # noqa: B018
+            finally:
+                os._exit(len(os.listdir("/proc/self/task")) > 1)
+        return os.waitpid(child, 0)[1] != 0
 
     def report(self, source: bytes) -> Report | Failure:
         with self._in_folder:
@@ -62,9 +81,21 @@ class AdaptedSide:
         except MalformedError as error:
             shown = f"{source[:SHOWN_BYTES]!r}{'...' if len(source) > SHOWN_BYTES else ''}"
             raise GramError(f"{self._name} gave malformed tokens for {shown}: {error}") from None
-        if self._pair.both_reject and report.complaint is not None and not isinstance(outcome, Failure):
+        if report.complaint is None or isinstance(outcome, Failure):
+            return outcome
+        if self._pair.both_reject:
             return Failure("rejected", "exit-1", report.complaint)
+        if self._status_counts(outcome):
+            outcome[1].append(Diagnostic("exit-1", len(source), 0, ABSENT, ABSENT, ""))
         return outcome
+
+    def _status_counts(self, output: Output) -> bool:
+        """A side that is no command has no status. Against it, exit 1 counts where the output shows no error."""
+        if STATUS not in self._pair.rare_fields:
+            return False
+        if all(impl.startswith("cmd:") for impl in self._pair.impls):
+            return True
+        return "diagnostics" in self._pair.fields and not rejection(output)
 
 
 def _open_adapter(impl: str, folder: Path, pair: Pair) -> Adapter:

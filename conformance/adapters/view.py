@@ -18,14 +18,14 @@ class View:
     """It runs on each token of each input, so it keeps to plain tuples."""
 
     def __init__(self, pair: Pair, *, counts_code_points: bool = False, spans_text: bool = False) -> None:
-        self._fields = frozenset(pair.fields)
+        self._fields = pair.compared
         self._kinds = dict(pair.map_kinds)
         self._ignored_kinds = {*pair.ignore_kinds, *(old for old, new in pair.map_kinds if new in pair.ignore_kinds)}
         self._may_reject = pair.both_reject
         self._counts_code_points = counts_code_points
         blanks: dict[str, Any] = {"line": ABSENT, "column": ABSENT, "severity": ""}
         self._hidden = {key: blank for key, blank in blanks.items() if key not in self._fields}  # Of a diagnostic.
-        self._reader = Reader(pair.fields, spans_text=spans_text)
+        self._reader = Reader(pair, spans_text=spans_text)
 
     def project(self, outcome: Outcome) -> Outcome:
         """Reduces an outcome that has every field: one of Gram's own lexers', or a frozen expectation."""
@@ -59,8 +59,8 @@ class View:
         if self._ignored_kinds or self._kinds:
             rename, ignored = self._kinds.get, self._ignored_kinds
             tokens = [(rename(kind, kind), *rest) for kind, *rest in tokens if kind not in ignored]
-        if self._may_reject and (rejection := _rejection((tokens, diagnostics))):
-            return rejection
+        if self._may_reject and (rejected := rejection((tokens, diagnostics))):
+            return rejected
         if "kind" not in self._fields:
             tokens = [(NO_KIND, *rest) for _, *rest in tokens]
         if "diagnostics" not in self._fields:
@@ -68,7 +68,7 @@ class View:
         return tokens, [Diagnostic(*it)._replace(**self._hidden) for it in diagnostics]
 
 
-def _rejection(output: Output) -> Failure | None:
+def rejection(output: Output) -> Failure | None:
     tokens, diagnostics = output
     for code, start, *_, severity in diagnostics:
         if severity in _ERRORS:

@@ -5,12 +5,11 @@ A signature says what differs, never where. Grouping, minimizing and triage all 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Literal
 
 from gram.conformance.compare.records import Diagnostic, Token, named
 from gram.conformance.execute.lexers import Failure, LoadedPair, Outcome
-
-RULE_FLAG: Final = 0x4000
+from gram.flags import Flag
 
 
 @dataclass(frozen=True)
@@ -64,17 +63,22 @@ def meets(outcome: Outcome, expected: Outcome) -> bool:
 def _failures(reference: Outcome, candidate: Outcome) -> list[Difference]:
     sides = (("reference", reference), ("candidate", candidate))
     failures = [(side, outcome) for side, outcome in sides if isinstance(outcome, Failure)]
-    # A crash, a hang or an exception is a finding even when both sides have it.
-    faults = [(side, failure) for side, failure in failures if failure.kind in ("crash", "hang", "exception")]
+    # A crash, a hang, an exception or a failed check is a finding even when both sides have it.
+    faults = [(side, failure) for side, failure in failures if failure.kind in ("crash", "hang", "exception", "check")]
     if faults:
-        return [Difference(f"{it.kind}:{side}:{it.cause}".rstrip(":"), it.kind, "outcome") for side, it in faults]
+        return [Difference(_signature(side, it), it.kind, "outcome") for side, it in faults]
     kinds = [failure.kind for _, failure in failures]
     if "too-large" in kinds or kinds in (["refused", "refused"], ["rejected", "rejected"]):
         return []
     side, failure = failures[0]
     if failure.kind == "rejected":
-        return [Difference(f"rejected:{side}:{failure.cause}", failure.kind, "outcome")]
+        return [Difference(_signature(side, failure), failure.kind, "outcome")]
     return [Difference(failure.kind if failure.kind == "dead-rules" else f"refused:{side}", failure.kind, "outcome")]
+
+
+def _signature(side: str, failure: Failure) -> str:
+    """Only the C lexer has checks, so theirs names no side."""
+    return f"check:{failure.cause}" if failure.kind == "check" else f"{failure.kind}:{side}:{failure.cause}".rstrip(":")
 
 
 class _TokenWalk:
@@ -221,4 +225,4 @@ def _kind(token: Token | None) -> str:
     if token is None:
         return "none"
     # The same code runs every rule, so their names would only split one fault into many.
-    return "rule" if token.flags > 0 and token.flags & RULE_FLAG else token.kind
+    return "rule" if token.flags > 0 and token.flags & Flag.RULE.value else token.kind

@@ -1,10 +1,10 @@
 """The JSON form of an outcome: one object to a line, in source order (10.5). Cases and adapters both speak it."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from gram.conformance.compare.records import ABSENT, NO_KIND, SPANNED, Diagnostic, Token, named
+from gram.conformance.compare.records import ABSENT, NO_KIND, Diagnostic, Token, named
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.pair import OWN_PAIR, Pair
 from gram.records import Output
@@ -55,7 +55,7 @@ def loads(text: str, source: bytes | None = None, pair: Pair = OWN_PAIR) -> Outc
     items = parse_lines(text.encode())
     if items and isinstance(items[0], dict) and "failure" in items[0]:
         return Failure(items[0]["failure"], items[0].get("cause", ""), items[0].get("message", ""))
-    reader = Reader(pair.fields, pair.required_fields, spans_text=pair == OWN_PAIR, reads_text=source is not None)
+    reader = Reader(pair, spans_text=pair == OWN_PAIR, reads_text=source is not None)
     return reader.read(items, source or b"")
 
 
@@ -70,23 +70,19 @@ def parse_lines(data: bytes) -> list[Any]:
 
 
 class Reader:
-    """Turns objects into records. A field that is missing, or not among `fields`, holds ABSENT, NO_KIND or None."""
+    """Turns objects into records. A field that is missing, or not compared, holds ABSENT, NO_KIND or None."""
 
-    def __init__(
-        self,
-        fields: Collection[str],
-        required: Collection[str] = (),
-        *,
-        spans_text: bool = False,
-        reads_text: bool = True,
-    ) -> None:
+    def __init__(self, pair: Pair, *, spans_text: bool = False, reads_text: bool = True) -> None:
         """With `spans_text`, a token that gives no text has the text that it spans."""
-        self._fields = frozenset(fields)
-        self._required = required
+        self._fields = pair.compared
+        self._required = pair.required_fields
         # No token has the key None, so looking a field up by these gives ABSENT for one that is not compared.
-        self._number_keys = [name if name in fields else None for name in _NUMBERS]
-        self._reads_text = reads_text and "text" in fields
-        self._no_text = SPANNED if spans_text and "text" in fields else None
+        self._number_keys = [name if name in self._fields else None for name in _NUMBERS]
+        self._reads_literal = "literal" in self._fields
+        self._reads_text = reads_text and "text" in self._fields
+        # How a record ends if its text is what it spans, and if it has none. Where texts are rare, the two are alike.
+        self._spanned = () if "text" in pair.fields else (None,)
+        self._textless = self._spanned if spans_text else (None,)
 
     def read(self, items: Iterable[Any], source: bytes, to_bytes: Callable[[int], int] | None = None) -> Output:
         """`to_bytes` converts offsets that count something else. Raises MalformedError on all but the JSON form."""
@@ -124,12 +120,12 @@ class Reader:
         flags, value = get(flags_key, ABSENT), get(value_key, ABSENT)
         if not type(line) is type(column) is type(flags) is type(value) is int:
             line, column, flags, value = (_integer(item, key) for key in self._number_keys)
-        literal = _text(item, "literal") if "literal" in self._fields else None
-        record = (kind, start, length, line, column, flags, value, literal)
-        text = _text(item, "text") if self._reads_text else None
-        if text is None:
-            return record if self._no_text is SPANNED else (*record, None)
-        return record if text == source[start : start + length] else (*record, text)
+        has_literal = self._reads_literal and ("literal" in item or "literal_hex" in item)
+        record = (kind, start, length, line, column, flags, value, _text(item, "literal") if has_literal else None)
+        has_text = self._reads_text and ("text" in item or "text_hex" in item)
+        if not has_text or (text := _text(item, "text")) is None:
+            return record + self._textless
+        return record + (self._spanned if text == source[start : start + length] else (text,))
 
 
 def _span(item: Any) -> tuple[int, int]:

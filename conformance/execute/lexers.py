@@ -1,9 +1,11 @@
 """The one interface that every lexer sits behind."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
-from gram.conformance.trial import Setup
+from gram.conformance.trial import CODE_PATHS_IN_C, Setup
 from gram.errors import GramError
 from gram.language import LanguageError, LanguageTooLargeError
 from gram.records import Output
@@ -16,9 +18,12 @@ if TYPE_CHECKING:
 class Failure:
     """What a lexer gave in place of tokens."""
 
-    kind: Literal["refused", "too-large", "dead-rules", "rejected", "exception", "crash", "hang"]
+    kind: Literal["refused", "too-large", "dead-rules", "rejected", "exception", "crash", "hang", "check"]
     cause: str = ""  # A word or two that stay the same from input to input, such as the type of the exception.
     detail: str = field(default="", compare=False)
+    # Where the lexer's code failed, if that is known: a file and line, or the top frames. It is the same from input to
+    # input, but has offsets for names if the sandbox does not symbolize.
+    place: str = field(default="", compare=False)
 
 
 Outcome: TypeAlias = Output | Failure
@@ -77,13 +82,32 @@ class LoadedPair:
             self._sides[side] = self._open(side)
         return self._sides[side]
 
-    def outcomes(self, source: bytes) -> tuple[Outcome, Outcome]:
-        """What both sides give, or their lists of the rules that can never win, if those differ (12.12)."""
-        outcomes = self.run(0, source), self.run(1, source)
+    def outcomes(self, source: bytes, reference: Outcome | None = None) -> tuple[Outcome, Outcome]:
+        """What both sides give, or their lists of the rules that can never win, if those differ (12.12).
+
+        `reference` is side 0's outcome, if the caller has it.
+        """
+        outcomes = reference or self.run(0, source), self.run(1, source)
+        self.check(source)
         first, second = (getattr(self.lexer(side), "dead_rules", None) for side in (0, 1))
         if first == second or None in (first, second) or any(isinstance(it, Failure) for it in outcomes):
             return outcomes
         return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
+
+    def check(self, source: bytes) -> None:
+        """Runs the setup's check, if it has one. That takes the sanitized Python, which it ends if the check fails."""
+        if (name := self.setup.check) is None or "c" not in self.setup.pair.impls:
+            return
+        from gram.description import describe
+
+        description = b""
+        with suppress(LanguageError):  # Then it is refused before any C runs.
+            description = describe(self.setup.language)
+        try:
+            way = self.setup.batch, CODE_PATHS_IN_C.index(self.setup.path)
+            import_module("_gram_checks").run(name, description, source, *way)
+        except ValueError as error:
+            raise GramError(str(error)) from None
 
     def _open(self, side: int) -> Lexer | Failure:
         try:
@@ -101,4 +125,5 @@ class LoadedPair:
 def raised(error: BaseException) -> Failure:
     import traceback
 
-    return Failure("exception", type(error).__name__, "".join(traceback.format_exception(error, limit=-8)))
+    place = "".join(f"{frame.filename}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__, -1))
+    return Failure("exception", type(error).__name__, "".join(traceback.format_exception(error, limit=-8)), place)

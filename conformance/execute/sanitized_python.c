@@ -1,10 +1,12 @@
-/* Python with the C lexer built in, under ASan and UBSan, so that replaying a case shows an over-read or an overflow.
- * Started with another Python's path as argv[0], it takes that one's library and packages. */
+/* Python with the C lexer and its checks built in, under ASan and UBSan, so that replaying a case shows an over-read or
+ * an overflow. Started with another Python's path as argv[0], it takes that one's library and packages. */
 #include <Python.h>
 
 PyMODINIT_FUNC PyInit__native(void);
+PyMODINIT_FUNC PyInit__gram_checks(void);
 
 int main(int argc, char **argv) {
+    PyImport_AppendInittab("_gram_checks", PyInit__gram_checks);
     PyConfig config;
     PyConfig_InitPythonConfig(&config);
     PyStatus status = PyConfig_SetBytesArgv(&config, argc, argv);

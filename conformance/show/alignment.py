@@ -27,6 +27,7 @@ _FAILURE_VERBS = {
     "exception": "raises an exception",
     "crash": "crashes",
     "hang": "hangs",
+    "check": "fails a check",
 }
 
 

@@ -30,7 +30,7 @@ Status = Literal["accepted", "open", "known", "unconfirmed"]
 Origin = Literal["written", "divergence", "generated"]
 
 _NOTE_KEYS = ("status", "origin", "signature", "reason")
-_TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "timeout")
+_TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "check", "timeout")
 _SUFFIXES = (".in", ".toml", ".jsonl", ".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml")
 
 
@@ -203,7 +203,7 @@ def _check_notes(table: Table, language: Language | None) -> None:
     for key, choices in (("status", get_args(Status)), ("origin", get_args(Origin)), ("path", CODE_PATHS)):
         if table.get(key, choices[0]) not in choices:
             raise ValueError(f"{key} must be one of {', '.join(choices)}")
-    for key in ("signature", "reason"):
+    for key in ("signature", "reason", "check"):
         if not isinstance(table.get(key, ""), str):
             raise ValueError(f"{key} must be a string")
     for key in ("options", "language"):

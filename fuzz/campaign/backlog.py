@@ -40,7 +40,7 @@ class Backlog:
                 source.waiting[path] = Finding.load(path)
         if is_over:
             for path, launch in sorted(stint.failures(), key=lambda failure: failure[0].stat().st_size):
-                trial = self._clerk.first_that_diverges(stint.job.decode(path.read_bytes()))
+                trial = stint.job.decode(path.read_bytes())
                 source.waiting[path] = Finding(trial, log=read_log(launch))
         self._retire_if_done(source)
 

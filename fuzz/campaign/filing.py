@@ -76,10 +76,6 @@ class Clerk:
                 return self._add(case, outcomes, finding)
         return self._file_unconfirmed(trial, finding)
 
-    def first_that_diverges(self, trials: list[Trial]) -> Trial:
-        """Picks among the ways to replay one failed input."""
-        return next((trial for trial in trials if self._signatures(trial)), trials[0])
-
     def _signatures(self, trial: Trial) -> list[str]:
         return [difference.signature for difference in self._minimizer.differences(trial)]
 

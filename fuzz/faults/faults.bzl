@@ -1,6 +1,7 @@
 """Rules for the faulty copy of the lexers, and for folders of programs that GRAM_PROGRAMS can name."""
 
-load("//fuzz:harness.bzl", "HARNESSES", "gram_fuzz_lexer", "gram_fuzz_programs")
+load("//fuzz:harness.bzl", "gram_fuzz_lexer", "gram_fuzz_programs")
+load("//fuzz:harness/harnesses.bzl", "HARNESSES")
 load("//tools/build:c.bzl", "SANITIZE_LINKOPTS", "gram_cc_binary")
 
 def _faulty_copy_impl(ctx):
@@ -60,8 +61,8 @@ def program_folder(name, faulty, sanitized):
         programs.append(name + "_python/sanitized_python")
         gram_cc_binary(
             name = programs[-1],
-            srcs = [lexer, "//conformance:execute/sanitized_python.c"],
-            deps = ["//lexer/python:binding", "@gram_toolchain//:python_embed"],
+            srcs = [lexer],
+            deps = ["//conformance:python_main"],
             linkopts = SANITIZE_LINKOPTS,
             **manual
         )

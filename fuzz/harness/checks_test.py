@@ -52,6 +52,5 @@ def test_a_stretched_source_is_reached_and_decoded(make_job, tmp_path, monkeypat
     command = [job.binary("libfuzzer"), "-runs=60000", "-len_control=0", "-entropic=0", "-exact_artifact_path=crash"]
     subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
 
-    trial = job.decode((tmp_path / "crash").read_bytes())[0]
-    assert len(trial.source) >= length
-    assert b"?" in trial.source
+    trial = job.decode((tmp_path / "crash").read_bytes())
+    assert (trial.setup.check, trial.source[:1]) == (harness, b"?")

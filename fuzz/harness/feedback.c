@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ending.h"
 #include "harness.h"
 #include "job.h"
 
@@ -30,13 +31,16 @@ void feedback_start(void) {
     job_open();
     guided = job_file("guided").bytes;
     harness_start();
+    ending_start();
     feedback_forget();
 }
 
 void feedback_run(const uint8_t *data, size_t size) {
     job_count_execution();
     previous = 0;
+    ending_begin_input(data, size);
     harness_run(data, size);
+    ending_end_input();
 }
 
 void feedback_observe(const char *name, uint32_t flags) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ending.h"
 #include "feedback.h"
 
 extern uint8_t *__afl_area_ptr;
@@ -64,11 +65,17 @@ static void move_counters(void) {
     feedback_forget();
 }
 
+/* AFL++ will see this crash, and tells crashes apart by their coverage. */
+static void report_death(void) {
+    move_counters();
+    ending_end_input();
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc;
     (void)argv;
     if (__sanitizer_set_death_callback)
-        __sanitizer_set_death_callback(move_counters); /* AFL++ tells crashes apart by their coverage. */
+        __sanitizer_set_death_callback(report_death);
     feedback_start();
     return 0;
 }

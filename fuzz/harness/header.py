@@ -1,11 +1,10 @@
 """The two bytes before a source: the first picks a variant of the language, the second a batch size and a path."""
 
-import struct
 from array import array
 from collections.abc import Iterator
 from typing import Final
 
-from gram.conformance.trial import CODE_PATHS, DEFAULT_BATCH
+from gram.conformance.trial import CODE_PATHS_IN_C, DEFAULT_BATCH
 from gram.language import Language
 from gram.language_file import Table
 
@@ -14,8 +13,6 @@ PLAIN: Final = bytes(SIZE)  # The language as it is, lexed in the default way.
 
 _BATCHES: Final = (DEFAULT_BATCH, 0, 1, 2, 3, 7, 8, 15, 16, 17, 31, 33, 63, 64, 65, 1024)
 _PATHS: Final = (None, "scalar", "portable", None, None, "scalar", None, "scalar")  # None is the processor's own.
-_C_PATHS: Final = (*CODE_PATHS, None)  # By GramPath.
-_LOGGED_TRIAL: Final = struct.Struct("=III")  # Batch, path and length, before the source (harness/lexing.c).
 
 # By the second byte, the batch size and the path.
 WAYS: Final = tuple((_BATCHES[byte % 16], _PATHS[byte // 16 % len(_PATHS)]) for byte in range(256))
@@ -27,20 +24,11 @@ def variant_of(byte: int, count: int) -> int:
 
 
 def tables(variant_count: int) -> bytes:
-    """The meaning of each byte, as the `HeaderTables` of harness/lexing.c."""
+    """The meaning of each byte, as the `HeaderTables` of harness/checking.c."""
     variants = [variant_of(byte, variant_count) for byte in range(256)]
-    return array("I", variants + [batch for batch, _ in WAYS] + [_C_PATHS.index(path) for _, path in WAYS]).tobytes()
-
-
-def read_trial_log(log: bytes) -> list[tuple[int, str | None, bytes]]:
-    """Gives the batch size, path and source of each run that a harness logged."""
-    runs = []
-    offset = 0
-    while offset + _LOGGED_TRIAL.size <= len(log):
-        batch, path, length = _LOGGED_TRIAL.unpack_from(log, offset)
-        offset += _LOGGED_TRIAL.size + length
-        runs.append((batch, _C_PATHS[path], log[offset - length : offset]))
-    return runs
+    return array(
+        "I", variants + [batch for batch, _ in WAYS] + [CODE_PATHS_IN_C.index(path) for _, path in WAYS]
+    ).tobytes()
 
 
 def overlays(language: Language) -> Iterator[Table]:

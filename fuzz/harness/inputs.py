@@ -113,7 +113,7 @@ class LanguageInputs:
 
 
 class RegexInputs:
-    """A pattern. harness/regex.c builds the same language around it."""
+    """A pattern. conformance/checks/regex.c builds the same language around it."""
 
     _SYNTAX = r"""
         (?: (?i: (?i) (?P<n> (?&p) (?= (?<! [^ a-z {2} {2,} {1,3} {1000} *? +? \d \W \s \0 \x41 \u00e9 \U0001F600

@@ -40,10 +40,6 @@ const char *job_folder(void) {
     return named ? named : beside_program;
 }
 
-const char *job_trial_log(void) {
-    return getenv("GRAM_TRIAL_LOG");
-}
-
 /* Gives NULL if there is no such file. */
 static void *map_file(const char *name, bool writable, size_t *size) {
     char path[2 * PATH_MAX];
@@ -75,7 +71,7 @@ void job_open(void) {
     if (!job_file("job.json").bytes)
         job_stop("there is no job to run: start the harness with `gram fuzz` or its NAME_run target");
     size_t size = 0;
-    Statistics *shared = job_trial_log() ? NULL : job_shared_file("statistics", &size);
+    Statistics *shared = job_shared_file("statistics", &size);
     if (shared && size == sizeof *shared)
         statistics = shared;
 }
@@ -106,7 +102,7 @@ void job_stop(const char *message) {
     /* AFL++'s fork server would only start another child. */
     if (first_process && getpid() != first_process)
         kill(first_process, SIGKILL);
-    _exit(STOPPED_STATUS);
+    _Exit(STOPPED_STATUS);
 }
 
 void job_fail(const char *key) {

@@ -24,9 +24,6 @@ JobFile job_file(const char *name); /* It stays readable until the process ends.
 /* Maps a file so that writes reach it, even those just before a crash. Gives NULL if there is none. */
 void *job_shared_file(const char *name, size_t *size);
 
-/* Where a replay logs what it lexes, or NULL. A replay leaves the statistics alone. */
-const char *job_trial_log(void);
-
 void job_count_execution(void);
 void job_count_comparison(void);
 void job_reach(const char *name); /* A token kind or a diagnostic code. */
@@ -36,8 +33,6 @@ _Noreturn void job_stop(const char *message);
 
 /* A finding. Aborts with a key that ClusterFuzz and libFuzzer's minimizer group by. */
 _Noreturn void job_fail(const char *key);
-
-#define REQUIRE(condition, key) ((condition) ? (void)0 : job_fail(key))
 
 uint32_t hash_bytes(const void *bytes, size_t size);
 

@@ -1,12 +1,15 @@
 """A job: the folder from which one harness reads its settings, and where it leaves its findings and statistics."""
 
+import hashlib
 import json
 import os
+import runpy
+import struct
 import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from gram import files, locations
 from gram.conformance.trial import Setup, Trial
@@ -19,7 +22,8 @@ Engine: TypeAlias = Literal["libfuzzer", "afl"]
 STOPPED_STATUS = 3  # A harness that cannot go on exits with this, and `Job.error` says why.
 
 _SETTINGS = "job.json"
-_REPLAY_SECONDS = 5
+_UNFINISHED = struct.Struct("=III")  # The `Unfinished` of harness/ending.c. The input follows.
+_UNFINISHED_ROOM = 256 * 1024
 _SWEEP_WORD = 4  # The sweep's file is the number of bytes that are done, then each input after its length.
 _RECIPE_LIMIT, _SOURCE_LIMIT = 512, 4096
 _SANITIZER_OPTIONS = {
@@ -28,23 +32,16 @@ _SANITIZER_OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Harness:
+class Harness(NamedTuple):
+    """A row of harnesses.bzl, which says what the fields mean."""
+
     name: str
-    per_language: bool  # It lexes the job's language, and its inputs suit every other harness that does.
-    differential: bool  # It runs both lexers and saves findings. The others hold only C, and abort.
+    per_language: bool
+    differential: bool
 
 
-HARNESSES = {
-    harness.name: harness
-    for harness in (
-        Harness("differential", per_language=True, differential=True),
-        Harness("consistency", per_language=True, differential=False),
-        Harness("vector", per_language=True, differential=False),
-        Harness("language", per_language=False, differential=True),
-        Harness("regex", per_language=False, differential=False),
-    )
-}
+_ROWS = runpy.run_path(str(Path(__file__).with_name("harnesses.bzl")))["HARNESSES"]
+HARNESSES: dict[str, Harness] = {name: Harness(name, **row) for name, row in _ROWS.items()}
 
 
 @dataclass(frozen=True)
@@ -60,9 +57,11 @@ class Job:
         """Raises LanguageError if Gram's lexers are to run a language that is refused."""
         job = Job(folder.absolute(), HARNESSES[harness], setup, guided, strict)
         contents = job.inputs.files(guided)
+        if not job.harness.differential:
+            contents["check"] = f"{harness}\0".encode()
         if not strict:
             job.findings.mkdir(parents=True, exist_ok=True)
-            contents |= statistics.empty_files()
+            contents |= statistics.empty_files() | {"unfinished": bytes(_UNFINISHED.size + _UNFINISHED_ROOM)}
         settings = {"harness": harness, "setup": setup.to_table(), "guided": guided, "strict": strict}
         files.write_together(job.folder, contents | {_SETTINGS: json.dumps(settings).encode()})
         return job
@@ -113,7 +112,7 @@ class Job:
             "len_control": 0 if self._has_mutator else 100,
             "entropic": int(self.setup.pair.search.entropic),
             "print_funcs": 0,  # Naming each new function takes a symbolizer.
-            "detect_leaks": 0,  # harness/leaks.c does that, where there is no Python.
+            "detect_leaks": 0,  # conformance/checks does that, where there is no Python.
         }
 
     def start_sweep(self) -> None:
@@ -132,7 +131,7 @@ class Job:
 
     def environment(self, engine: Engine) -> dict[str, str]:
         """What the engine's process needs, on top of the caller's own environment."""
-        variables = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS[engine])
+        variables = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS"), _SANITIZER_OPTIONS[engine])
         variables["GRAM_JOB"] = str(self.folder)
         if self.harness.differential:
             import_path = (os.path.abspath(entry) for entry in (str(locations.IMPORT_ROOT), *sys.path))
@@ -155,30 +154,23 @@ class Job:
     def seeds(self) -> list[bytes]:
         return self.inputs.seeds()
 
-    def decode(self, data: bytes) -> list[Trial]:
-        """What to replay for an input that crashed, hung or failed a check, the likeliest first."""
+    def decode(self, data: bytes) -> Trial:
+        """What to replay for an input that crashed, hung or failed a check."""
         trial = self.inputs.trial(data)
-        if self.harness.differential or not self.harness.per_language:
-            return [trial]
-        return self._logged_trials(data, trial) or [trial]
+        return trial if self.harness.differential else trial.with_setup(check=self.harness.name)
+
+    def failures(self) -> list[Path]:
+        """The inputs that ended the harness in a way that its engine could not see (harness/ending.c)."""
+        return sorted(self.folder.glob("failure-*"))
+
+    def keep_unfinished(self) -> None:
+        """Adds the input that was running to `failures`. It is for an engine that ended without being told to."""
+        content = (self.folder / "unfinished").read_bytes()
+        is_running, size, _ = _UNFINISHED.unpack_from(content)
+        if is_running:
+            data = content[_UNFINISHED.size :][:size]
+            files.write_whole(self.folder / f"failure-{hashlib.sha256(data).hexdigest()[:16]}", data)
 
     @property
     def _has_mutator(self) -> bool:
         return self.guided and self.harness.per_language
-
-    def _logged_trials(self, data: bytes, trial: Trial) -> list[Trial]:
-        """Only the harness knows how it moves and stretches a source, so it runs again and logs what it lexes."""
-        import contextlib
-        import subprocess
-        import tempfile
-
-        with tempfile.TemporaryDirectory() as scratch:
-            path, log = Path(scratch, "input"), Path(scratch, "log")
-            path.write_bytes(data)
-            log.touch()
-            variables = self.environment("libfuzzer") | {"ASAN_OPTIONS": "symbolize=0", "GRAM_TRIAL_LOG": str(log)}
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                command = [self.binary("libfuzzer"), path]
-                subprocess.run(command, env=variables, cwd=scratch, capture_output=True, timeout=_REPLAY_SECONDS)
-            runs = dict.fromkeys(reversed(header.read_trial_log(log.read_bytes())))
-        return [trial.with_setup(batch=batch, path=code_path).with_source(source) for batch, code_path, source in runs]

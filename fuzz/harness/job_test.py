@@ -45,19 +45,19 @@ def test_a_job_opens_as_it_was_made(make_job, harness):
 @pytest.mark.parametrize("harness", ["differential", "language"])
 def test_decode_undoes_encode(make_job, harness):
     job, source = make_job(harness), bytes(range(256))
-    [trial] = job.decode(job.encode(source))
+    trial = job.decode(job.encode(source))
     assert (trial.source, trial.setup.options, trial.setup.batch, trial.setup.path) == (source, {}, 256, None)
 
 
 def test_the_header_reaches_every_option_batch_and_path(make_job):
     job = make_job()
-    setups = [job.decode(bytes([byte, byte]))[0].setup for byte in range(256)]
+    setups = [job.decode(bytes([byte, byte])).setup for byte in range(256)]
     assert sum(not setup.options for setup in setups) >= 128
     assert {setup.language.indentation.mode for setup in setups} == {"spaces", "tabs", "mixed"}
     assert len({setup.language.diagnostics.policy for setup in setups}) == 3
     assert {setup.path for setup in setups} == {None, "scalar", "portable"}
     assert {0, 1, 256} < {setup.batch for setup in setups}
-    assert job.decode(b"") == [Trial(job.setup, b"")]
+    assert job.decode(b"") == Trial(job.setup, b"")
 
 
 def test_a_variant_that_is_refused_is_left_out(make_job):
@@ -85,7 +85,7 @@ def test_the_harness_goes_on_past_a_divergence_and_records_its_setup(make_job, r
 
     first, second = (Finding.load(job.findings / name) for name in ("0.json", "1.json"))
     assert (first.signature, second.signature) == ("value:KEYWORD", "kind:SYMBOL/ERROR")
-    assert [first.trial] == job.decode(inputs[0])
+    assert first.trial == job.decode(inputs[0])
     assert first.trial.setup.options
     assert (first.trial.setup.batch, first.trial.setup.path) == (2, "scalar")
     statistics = job.statistics()

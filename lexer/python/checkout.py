@@ -80,6 +80,8 @@ NATIVE = Outputs("the C lexer", "//lexer/python:native", ("lexer/runtime", "lexe
 SANITIZED_PYTHON = Outputs(
     "the C lexer with sanitizers",
     "//conformance:sanitized_python",
-    (*NATIVE.sources, "conformance/execute/sanitized_python.c", "conformance/BUILD.bazel"),
+    (*NATIVE.sources, "conformance/checks", "conformance/execute/sanitized_python.c", "conformance/BUILD.bazel"),
 )
-HARNESSES = Outputs("the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "lexer/python", "reference", "fuzz"))
+HARNESSES = Outputs(
+    "the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "lexer/python", "reference", "conformance/checks", "fuzz")
+)

@@ -66,4 +66,8 @@ def sanitized_python() -> Path:
 def _replaced(name: str) -> Path | None:
     """GRAM_PROGRAMS names a folder of programs built from another copy of the lexers, such as one with faults."""
     folder = os.environ.get("GRAM_PROGRAMS")
-    return Path(folder, name).absolute() if folder and Path(folder, name).exists() else None
+    if folder and not Path(folder, name).is_file():  # Gram's own program in its place would find no fault.
+        from gram.errors import GramError
+
+        raise GramError(f"GRAM_PROGRAMS is {folder}, which has no program {name}")
+    return Path(folder, name).absolute() if folder else None

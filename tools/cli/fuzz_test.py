@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from gram import locations
 from gram.conformance.store.corpus import Corpus
 from gram.fuzz.campaign.processes import descendants
 from gram.tools.cli.main import main
@@ -218,6 +219,7 @@ def test_two_campaigns_on_one_corpus_file_each_case_once():
 
 def test_a_harness_that_runs_nothing_is_never_clean(tmp_path, monkeypatch):
     (tmp_path / "differential_libfuzzer").symlink_to(shutil.which("true"))
+    (tmp_path / "sanitized_python").symlink_to(locations.sanitized_python())
     monkeypatch.setenv("GRAM_PROGRAMS", str(tmp_path))
     assert fuzz(None, "--harness", "differential") == 2
     assert "ran nothing" in summary()["problems"][0]

@@ -1,18 +1,19 @@
 """The adapters and the options of a pair, through the commands that need no engine."""
 
 import json
+import re
 import shutil
+import subprocess
 import sys
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 
 from gram import language_file, locations
 from gram.conformance.pair import Pair
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
-from gram.fuzz.campaign.processes import descendants
 from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 COMMAND = f"cmd:{sys.executable} -S own_lexers.py"
@@ -104,8 +105,70 @@ def test_both_may_reject_but_not_one_and_not_by_a_fault(project):
     assert "(IndexError)" in printed
 
 
-def test_a_command_may_exit_0_or_1(project):
-    project.compare(f"--reference py:words --candidate 'cmd:sleep 60 & {COMMAND[4:]} words; exit 1'", b"a b")
+def test_a_field_that_only_some_tokens_have_is_compared(project):
+    pair = "--reference py:floats --candidate py:rounded_floats"
+    printed = project.compare(pair, b"0.5", b"0.25", status=1)
+    assert 'source-1: literal differs at line 1, column 0: reference "0.25", candidate "0.2"' in printed
+    assert "differ on 1 of 2 files" in printed
+    assert "literal differs" in project.compare("--reference py:floats --candidate py:words", b"0.5", status=1)
+    project.compare(f"{pair} --ignore literal", b"0.25")
+
+
+def test_rare_fields_are_stored_but_make_no_other_pair_or_case():
+    released = Pair("c", "cmd:x", ("start", "length"))
+    pair = released.with_options(rare_fields=("literal", "status"))
+    assert Pair.from_table(pair.to_table()).rare_fields == ("literal", "status")
+    old, new = (Trial(Setup(language_file.load("json"), pair=it), b"a") for it in (released, pair))
+    assert (old, old.id) == (new, new.id)
+
+
+def test_an_exit_status_that_only_one_side_gives_is_a_difference(project):
+    fine, failing = f"'{COMMAND} strict'", f"'cmd:sleep 60 & {COMMAND[4:]} strict; exit 1'"
+    project.compare(f"--reference {failing} --candidate {failing}", b"a b", b"reject")
+    printed = project.compare(f"--reference {fine} --candidate {failing}", b"a b", b"reject", status=1)
+    assert "exit-1" in printed and "differ on 2 of 2 files" in printed
+    project.compare(f"--reference {fine} --candidate {failing} --ignore status", b"a b")
+    # A function has no status, so a command's counts only where its output shows no error.
+    printed = project.compare(f"--reference py:strict --candidate {failing}", b"a b", b"reject", status=1)
+    assert "source-0" in printed and "differ on 1 of 2 files" in printed
+
+
+def test_a_sanitizer_behind_a_command_is_a_crash_though_it_exits_1(project):
+    (project.folder / "lexer.c").write_text(
+        """#include <stdio.h>
+        int main(void) {
+            char word[4];
+            puts("{\\"start\\": 0, \\"length\\": 1}");
+            fflush(stdout);
+            return getchar() == '!' && scanf("%s", word) < 0;
+        }"""
+    )
+    subprocess.run(["clang", "-fsanitize=address", "lexer.c", "-o", "lexer"], cwd=project.folder, check=True)
+    pair = """--reference 'cmd:./lexer </dev/null' --candidate cmd:./lexer --both-reject"""
+    assert "candidate crashes (stack-buffer-overflow)" in project.compare(pair, b"!too-long", status=1)
+
+
+def test_each_way_to_end_is_a_crash_in_a_replay(project):
+    printed = project.compare("--reference py:words --candidate py:ending", b"exit", b"_exit", b"kill", status=1)
+    assert re.findall(r"candidate crashes \((.*)\)", printed) == ["exit-1", "exit-0", "signal-9"]
+
+
+def test_two_rust_panics_are_two_crashes_with_their_messages(project):
+    build = ["rustc", "--crate-type=cdylib", "--edition=2021", HERE / "own_lexers.rs", "-o", "rust.so"]
+    if not shutil.which("rustc") or subprocess.run(["rustc", "--version"], capture_output=True).returncode != 0:
+        pytest.skip("rustc is not installed")
+    subprocess.run(build, cwd=project.folder, check=True)
+    printed = project.compare("--reference lib:rust.so --candidate lib:rust.so", b"first", b"second", status=1)
+    assert "candidate crashes (panic-at-own_lexers.rs:10:5)" in printed and "the first is wrong" in printed
+    assert "candidate crashes (panic-at-own_lexers.rs:11:5)" in printed and "the second is wrong" in printed
+
+
+def test_a_folder_of_programs_that_lacks_one_is_an_error(project):
+    project.environment["GRAM_PROGRAMS"] = "mistyped"
+    assert "GRAM_PROGRAMS is mistyped, which has no program" in project.compare("", b"1", status=2)
+
+
+def test_a_command_that_aborts_or_never_ends_is_a_finding(project):
     printed = project.compare(f"--reference py:words --candidate '{COMMAND} faulty'", b"abort", b"endless", status=1)
     assert "candidate crashes" in printed
     assert "endless-output" in printed
@@ -114,11 +177,11 @@ def test_a_command_may_exit_0_or_1(project):
 def test_a_command_that_hangs_does_not_outlive_a_kill(project):
     (project.folder / "source").write_text("hang")
     (project.folder / "lexer.sh").write_text(
-        """if grep -q hang; then sleep 600 & touch hanging; wait; fi; echo '{"start": 0, "length": 1}'"""
+        """if grep -q hang; then setsid sleep 600 & touch hanging; wait; fi; echo '{"start": 0, "length": 1}'"""
     )
     with project.start("compare json source --reference 'cmd:sh lexer.sh' --candidate 'cmd:sh lexer.sh'") as gram:
         wait_for((project.folder / "hanging").exists)
-        family = list(descendants(gram.pid))
+        family = psutil.Process(gram.pid).children(recursive=True)
         gram.kill()
     wait_for(lambda: not any(map(is_alive, family)))
 
@@ -130,10 +193,10 @@ def wait_for(condition):
         time.sleep(0.05)
 
 
-def is_alive(pid):
+def is_alive(process):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 

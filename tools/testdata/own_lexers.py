@@ -1,5 +1,6 @@
 """A user's lexer, and ports of it with one fault each. As a script it is a command: `own_lexers.py FUNCTION`."""
 
+import ctypes
 import itertools
 import json
 import os
@@ -31,6 +32,30 @@ def forgetful(source: bytes) -> Tokens:
 
 def misspelling(source: bytes) -> Tokens:
     return (token | {"text_hex": "21"} if source == b"fault" else token for token in full(source))
+
+
+def floats(source: bytes, parse: Any = float) -> Tokens:
+    """Only a float has a literal, and no ordinary source holds one."""
+    for token in words(source):
+        text = source[token["start"] :][: token["length"]]
+        yield token | ({"literal": str(parse(text))} if re.fullmatch(rb"\d\.\d+", text) else {})
+
+
+def rounded_floats(source: bytes) -> Tokens:
+    return floats(source, lambda text: round(float(text), 1))
+
+
+def ending(source: bytes) -> Tokens:
+    """Ends its process in the way that the source names."""
+    if source == b"exit":
+        ctypes.CDLL(None).exit(1)
+    if source == b"_exit":
+        os._exit(0)
+    if source == b"_Exit":  # Nothing can catch this one, which is how Go exits.
+        ctypes.CDLL(None)._Exit(0)
+    if source == b"kill":
+        os.kill(os.getpid(), 9)
+    return words(source)
 
 
 def decorated(source: bytes) -> Tokens:

@@ -78,7 +78,7 @@ class _Chase:
         for path in engine.failures(launch.folder):
             if not _fails_again(job, path):
                 raise GramError(f"{self._contestant.title} failed, and not of the fault: {read_log(launch.folder)}")
-            finds += job.decode(path.read_bytes())
+            finds.append(job.decode(path.read_bytes()))
         return finds
 
     def _prepare(self, stage: Stage) -> Launch:

@@ -1,66 +1,12 @@
 /* Runs the C lexer with every buffer at its exact size. */
 #include "lexing.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "description.h"
-#include "feedback.h"
-#include "job.h"
-#include "leaks.h"
-
-enum { HEADER_SIZE = 2 };
-
-/* By the value of a header byte; fuzz/harness/header.py writes it. */
-typedef struct {
-    uint32_t variants[256], batches[256], paths[256];
-} HeaderTables;
-
-static const HeaderTables *header;
-static const GramLanguage *languages[256];
-static FILE *trial_log;
-
-static const GramLanguage *build(const uint8_t *description, size_t size) {
-    GramBuildError error;
-    const GramLanguage *language = gram_language_from_description(description, size, NULL, &error);
-    if (!language)
-        job_stop(error.message);
-    return language;
-}
-
-static void build_and_free(const uint8_t *description, size_t size) {
-    gram_language_free(build(description, size));
-}
-
-void load_languages(void) {
-    header = job_file("header").bytes;
-    if (!header)
-        job_stop("the job is for another harness");
-    for (size_t variant = 0; variant < COUNT_OF(languages); variant++) {
-        char name[32];
-        snprintf(name, sizeof name, "language-%zu", variant);
-        JobFile description = job_file(name);
-        if (!description.bytes)
-            break;
-        run_without_leaks(build_and_free, description.bytes, description.size);
-        languages[variant] = build(description.bytes, description.size);
-    }
-    if (job_trial_log() && (trial_log = fopen(job_trial_log(), "wb")))
-        setvbuf(trial_log, NULL, _IONBF, 0);
-}
-
-Trial read_trial(const uint8_t *data, size_t size) {
-    uint8_t first = size > 0 ? data[0] : 0, second = size > 1 ? data[1] : 0;
-    size_t skipped = size < HEADER_SIZE ? size : HEADER_SIZE;
-    return (Trial){languages[header->variants[first]], data + skipped, size - skipped, header->batches[second],
-                   (GramPath)header->paths[second]};
-}
-
 void *allocate(size_t size) {
     void *bytes = malloc(size); /* NOLINT(clang-analyzer-optin.portability.UnixAPI): an empty source is meant. */
-    if (!bytes)
-        job_stop("the harness is out of memory");
+    REQUIRE(bytes, "out of memory");
     return bytes;
 }
 
@@ -80,8 +26,7 @@ static void *grown(void *items, size_t count, size_t size) {
     if (count > 0 && (count < FIRST_CAPACITY || count & (count - 1)))
         return items;
     items = realloc(items, (count ? 2 * count : FIRST_CAPACITY) * size);
-    if (!items)
-        job_stop("the harness is out of memory");
+    REQUIRE(items, "out of memory");
     return items;
 }
 
@@ -98,15 +43,7 @@ static GramLexer *moved(GramLexer *original) {
     return copy;
 }
 
-static void log_trial(const Trial *trial) {
-    uint32_t numbers[] = {trial->batch, trial->path, (uint32_t)trial->length};
-    fwrite(numbers, sizeof numbers, 1, trial_log);
-    fwrite(trial->source, 1, trial->length, trial_log);
-}
-
 Output lex(const Trial *trial, const GramDiagSink *sink) {
-    if (trial_log)
-        log_trial(trial);
     Output output = {0};
     size_t capacity = trial->batch ? trial->batch : 1;
     GramToken *batch = allocate(capacity * sizeof *batch);
@@ -123,6 +60,7 @@ Output lex(const Trial *trial, const GramDiagSink *sink) {
         /* A byte gives at most its own token, an INDENT and that one's DEDENT. */
         REQUIRE(count <= capacity && output.token_count <= 3 * trial->length + 2, "too many tokens");
         for (size_t i = 0; i < count; i++) {
+            REQUIRE(gram_kind_name(trial->language, batch[i].kind), "a token of no kind");
             output.tokens = grown(output.tokens, output.token_count, sizeof *batch);
             output.tokens[output.token_count++] = batch[i];
         }
@@ -136,17 +74,6 @@ Output lex(const Trial *trial, const GramDiagSink *sink) {
 void free_output(Output *output) {
     free(output->tokens);
     free(output->diagnostics);
-}
-
-void observe(const Trial *trial, const Output *output) {
-    for (size_t i = 0; i < output->token_count; i++) {
-        const char *kind = gram_kind_name(trial->language, output->tokens[i].kind);
-        REQUIRE(kind, "a token of no kind");
-        feedback_observe(kind, output->tokens[i].flags);
-    }
-    for (size_t i = 0; i < output->diagnostic_count; i++)
-        feedback_observe(gram_diag_code_name(output->diagnostics[i].code), 0);
-    job_count_comparison();
 }
 
 bool same_tokens(const Output *one, const Output *other) {

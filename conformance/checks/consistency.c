@@ -2,14 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "feedback.h"
+#include "checks.h"
 #include "gram_utf8.h"
-#include "harness.h"
-#include "job.h"
-#include "leaks.h"
-#include "lexing.h"
 
-enum { REPEATED_LENGTH = 128 * 1024, INPUTS_PER_REPEATED_ONE = 8192 };
+enum { REPEATED_LENGTH = 128 * 1024 };
 
 static void check_order(const Trial *trial, const Output *output) {
     uint64_t end = 0;
@@ -140,26 +136,12 @@ static void check_source(const Trial *trial, uint32_t dice) {
     free_output(&expected);
 }
 
-static void check_input(const uint8_t *data, size_t size) {
-    Trial trial = read_trial(data, size);
-    uint32_t dice = hash_bytes(data, size);
-    /* The hash decides, so that the children of a repeated input are short again. */
-    bool repeat = trial.length > 0 && (dice >> 16) % INPUTS_PER_REPEATED_ONE == 0;
-    size_t length = repeat ? trial.length + REPEATED_LENGTH : trial.length;
-    uint8_t *source = allocate(length);
-    fill(source, length, trial.source, trial.length);
-    trial.source = source;
-    trial.length = length;
-    check_source(&trial, dice);
+void check_consistency(const Trial *trial, Choices choices) {
+    Trial copy = *trial;
+    copy.length += choices.is_stretched && trial->length > 0 ? REPEATED_LENGTH : 0;
+    uint8_t *source = allocate(copy.length);
+    fill(source, copy.length, trial->source, trial->length);
+    copy.source = source;
+    check_source(&copy, choices.dice);
     free(source);
-    if (length >= LONG_INPUT)
-        feedback_forget();
-}
-
-void harness_start(void) {
-    load_languages();
-}
-
-void harness_run(const uint8_t *data, size_t size) {
-    run_without_leaks(check_input, data, size);
 }

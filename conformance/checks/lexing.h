@@ -1,6 +1,6 @@
-/* What the harnesses that hold only C share: reading an input, running the lexer, and comparing two runs. */
-#ifndef GRAM_FUZZ_LEXING_H
-#define GRAM_FUZZ_LEXING_H
+/* What the checks share: running the lexer, and comparing two runs. */
+#ifndef GRAM_CHECKS_LEXING_H
+#define GRAM_CHECKS_LEXING_H
 
 #include "gram_lexer.h"
 
@@ -18,11 +18,11 @@ typedef struct {
     size_t token_count, diagnostic_count;
 } Output;
 
-/* Builds each variant of the job's language. */
-void load_languages(void);
+/* The program that runs the checks defines these two. A harness tells its engine of each output. */
+_Noreturn void fail_check(const char *key);
+void observe(const Trial *trial, const Output *output);
 
-/* Reads a header (fuzz/harness/header.py). The source stays inside `data`. */
-Trial read_trial(const uint8_t *data, size_t size);
+#define REQUIRE(condition, key) ((condition) ? (void)0 : fail_check(key))
 
 /* Gives `size` bytes and no more, so that a sanitizer sees a stray access. */
 void *allocate(size_t size);
@@ -37,9 +37,6 @@ bool start_lexer(GramLexer *lexer, const Trial *trial, GramDiagSink sink);
  * output has the diagnostics. */
 Output lex(const Trial *trial, const GramDiagSink *sink);
 void free_output(Output *output);
-
-/* Tells the engine and the statistics of an output. */
-void observe(const Trial *trial, const Output *output);
 
 bool same_tokens(const Output *one, const Output *other);
 bool same_output(const Output *one, const Output *other);

@@ -1,14 +1,11 @@
 /* Raw bytes as a pattern, to the parser and the automaton's compiler. RegexInputs in fuzz/harness/inputs.py has the
- * same language, for replaying. */
+ * same language, for the reference. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "checks.h"
 #include "gram_builder.h"
 #include "gram_utf8.h"
-#include "harness.h"
-#include "job.h"
-#include "leaks.h"
-#include "lexing.h"
 
 /* A pattern's bytes must reach a terminal as text. */
 static void check_message(const GramBuildError *error) {
@@ -30,7 +27,10 @@ static void lex_own_text(const GramLanguage *language, const uint8_t *text, size
     free_output(&output);
 }
 
-static void check_pattern(const uint8_t *data, size_t size) {
+void check_regex(const Trial *trial, Choices choices) {
+    (void)choices;
+    const uint8_t *data = trial->source;
+    size_t size = trial->length;
     char *pattern = memcpy(allocate(size + 1), data, size);
     pattern[size] = '\0';
     const GramRuleSpec rules[] = {{.name = "R", .regex = pattern, .until = strstr(pattern, "(?P<n>") ? "{n}" : NULL},
@@ -46,10 +46,4 @@ static void check_pattern(const uint8_t *data, size_t size) {
     }
     lex_own_text(language, data, size);
     gram_language_free(language);
-}
-
-void harness_start(void) {}
-
-void harness_run(const uint8_t *data, size_t size) {
-    run_without_leaks(check_pattern, data, size);
 }

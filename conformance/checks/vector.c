@@ -4,21 +4,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "feedback.h"
-#include "harness.h"
-#include "job.h"
-#include "lexing.h"
+#include "checks.h"
 
 enum {
     MOST_PADDING = 130, /* Two blocks and a little. */
     STRETCH = 64 * 1024,
-    INPUTS_PER_STRETCHED_ONE = 4096,
     GUARD_SIZE = 64 * 1024, /* A whole page on any system. */
     GUARDED_SIZE = 32 * GUARD_SIZE
 };
-
-/* Reading here faults, even in an instruction that no sanitizer checks. */
-static uint8_t *guard_page;
 
 static void compare_paths(Trial trial, bool is_observed) {
     trial.path = GRAM_PATH_SCALAR;
@@ -53,37 +46,33 @@ static void lay_out(uint8_t *moved, const Trial *trial, size_t added, uint32_t d
     } else if (trial->length > 0 && dice % 4 == 1) {
         fill(moved, added, trial->source, trial->length);
     } else {
-        const char *padding = paddings[dice / 4 % COUNT_OF(paddings)];
+        const char *padding = paddings[dice / 4 % (sizeof paddings / sizeof *paddings)];
         fill(moved, added, (const uint8_t *)padding, strlen(padding));
     }
     memcpy(moved, trial->source, at);
     memcpy(moved + at + added, trial->source + at, trial->length - at);
 }
 
-void harness_start(void) {
-    load_languages();
-    uint8_t *pages = mmap(NULL, GUARDED_SIZE + GUARD_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED || mprotect(pages + GUARDED_SIZE, GUARD_SIZE, PROT_NONE) != 0)
-        job_stop("the harness cannot map its guard page");
-    guard_page = pages + GUARDED_SIZE;
+/* Reading there faults, even in an instruction that no sanitizer checks. */
+static uint8_t *guard_page(void) {
+    static uint8_t *pages;
+    if (!pages) {
+        pages = mmap(NULL, GUARDED_SIZE + GUARD_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        REQUIRE(pages != MAP_FAILED && mprotect(pages + GUARDED_SIZE, GUARD_SIZE, PROT_NONE) == 0, "out of memory");
+    }
+    return pages + GUARDED_SIZE;
 }
 
-void harness_run(const uint8_t *data, size_t size) {
-    Trial trial = read_trial(data, size);
-    compare_in_place(trial);
+void check_vector(const Trial *trial, Choices choices) {
+    compare_in_place(*trial);
 
-    /* The hash decides, so that the children of a stretched input are short again. */
-    uint32_t dice = hash_bytes(data, size);
-    size_t added = dice % MOST_PADDING;
-    if ((dice >> 16) % INPUTS_PER_STRETCHED_ONE == 0)
-        added += STRETCH - MOST_PADDING / 2;
-    size_t length = trial.length + added;
-    if (length <= GUARDED_SIZE) {
-        lay_out(guard_page - length, &trial, added, dice / MOST_PADDING);
-        trial.source = guard_page - length;
-        trial.length = length;
-        compare_paths(trial, false);
+    size_t added = choices.dice % MOST_PADDING + (choices.is_stretched ? STRETCH - MOST_PADDING / 2 : 0);
+    Trial moved = *trial;
+    moved.length += added;
+    if (moved.length <= GUARDED_SIZE) {
+        uint8_t *source = guard_page() - moved.length;
+        lay_out(source, trial, added, choices.dice / MOST_PADDING);
+        moved.source = source;
+        compare_paths(moved, false);
     }
-    if (length >= LONG_INPUT)
-        feedback_forget();
 }
