@@ -57,7 +57,8 @@ def test_a_child_that_dies_while_idle_is_no_crash_and_shifts_no_answer(sandbox, 
     os.kill(child := run("os.getpid()"), signal.SIGKILL)
     wait_until_gone(child)
     for source in (b"1", b"[2]", b'"three"'):
-        assert sandbox.run(Trial(JSON, source)) == LoadedPair(JSON).outcomes(source)
+        expected = LoadedPair(JSON).outcomes(source)  # First, since in a checkout it may have to build the C lexer.
+        assert sandbox.run(Trial(JSON, source)) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The folder that OSS-Fuzz and ClusterFuzzLite call $OUT."""
 
-load("//fuzz:harness.bzl", "gram_fuzz_lexer", "gram_fuzz_programs")
 load("//fuzz:harness/harnesses.bzl", "HARNESSES")
+load("//fuzz:harness.bzl", "gram_fuzz_lexer", "gram_fuzz_programs")
 
 def _bundle_impl(ctx):
     folder = ctx.actions.declare_directory(ctx.label.name)

@@ -1,7 +1,7 @@
 """Rules for the faulty copy of the lexers, and for folders of programs that GRAM_PROGRAMS can name."""
 
-load("//fuzz:harness.bzl", "gram_fuzz_lexer", "gram_fuzz_programs")
 load("//fuzz:harness/harnesses.bzl", "HARNESSES")
+load("//fuzz:harness.bzl", "gram_fuzz_lexer", "gram_fuzz_programs")
 load("//tools/build:c.bzl", "SANITIZE_LINKOPTS", "gram_cc_binary")
 
 def _faulty_copy_impl(ctx):
