@@ -55,6 +55,16 @@ jobs:
           path: ${{ runner.temp }}/state
           key: state-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
 
+  oracles:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/tool-cache
+      - name: Check each shipped language against its real lexer
+        run: ./gram python -m gram.conformance.oracles
+
   merge:
     needs: shard
     # A shard that finds a divergence fails, and that is just when there is something to merge.

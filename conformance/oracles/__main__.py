@@ -1,47 +1,75 @@
-"""Checks a shipped language against an outside lexer, on files or whole folders."""
+"""Checks shipped languages against outside lexers, which it installs as it needs them.
+
+With no path it takes the corpus's confirmed cases, and the real files that come with the outside lexer.
+"""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from gram.conformance.oracles import clang, cpython, python_json
-from gram.conformance.oracles.oracle import Oracle, OutOfScopeError
+from gram.conformance.oracles.catalog import ORACLES
+from gram.conformance.oracles.drivers.protocol import RejectedError
+from gram.conformance.oracles.oracle import DriverOracle, Oracle
 from gram.errors import GramError
+from gram.locations import shipped_corpus
 from gram.visible import visible_lines
-
-ORACLES = {oracle.language: oracle for oracle in (cpython.ORACLE, clang.ORACLE, python_json.ORACLE)}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m gram.conformance.oracles", description=__doc__)
-    parser.add_argument("language", choices=ORACLES)
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder to walk")
+    parser.add_argument("language", nargs="?", choices=ORACLES, help="by default, all of them")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a file, or a folder to walk")
     parser.add_argument("--lexer", choices=("c", "reference"), default="c")
-    arguments = parser.parse_args(argv)
-    oracle = ORACLES[arguments.language]
+    parser.add_argument("--server", action="store_true", help="only print the outside lexer's name for --reference")
+    arguments = parser.parse_intermixed_args(argv)
     try:
-        return check(oracle, arguments.lexer, _files(arguments.paths, oracle.suffixes))
+        if arguments.server:
+            print(server(ORACLES.get(arguments.language)))
+            return 0
+        if arguments.paths:
+            return check(ORACLES[arguments.language], arguments.lexer, arguments.paths)
+        status = 0
+        for oracle in [ORACLES[arguments.language]] if arguments.language else ORACLES.values():
+            print(f"{oracle.language}:", flush=True)
+            status |= check(oracle, arguments.lexer, oracle.real_files(), confirmed_cases(oracle))
+        return status
     except (GramError, OSError) as error:
         print(visible_lines(str(error)), file=sys.stderr)
         return 2
 
 
-def check(oracle: Oracle, impl: str, files: list[Path]) -> int:
-    lex = oracle.open_lexer(impl)
-    different = skipped = 0
-    for path in files:
-        try:
-            difference = oracle.first_difference(lex, path.read_bytes())
-        except OutOfScopeError:
-            skipped += 1
-            continue
-        if difference is not None:
-            different += 1
-            print(visible_lines(f"{path}: {difference}"))
-    if skipped == len(files):
+def server(oracle: Oracle | None) -> str:
+    if not isinstance(oracle, DriverOracle):
+        raise GramError("--server needs a language other than json")
+    return f"server:{shlex.join(map(str, oracle.command()))}"
+
+
+def confirmed_cases(oracle: Oracle) -> list[Path]:
+    """The corpus holds Gram's output for these, so both lexers are held to the oracle where it is not installed."""
+    return sorted((shipped_corpus() / oracle.language).glob("confirmed-*.in"))
+
+
+def check(oracle: Oracle, impl: str, paths: list[Path], valid: Sequence[Path] = ()) -> int:
+    """A file that the outside lexer rejects is left out, unless it is one of `valid`."""
+    files = [*valid, *_files(paths, oracle.suffixes)]
+    different = rejected = 0
+    with oracle.checker(impl) as first_difference:
+        for path in files:
+            try:
+                difference = first_difference(path.read_bytes())
+            except RejectedError:
+                difference = f"{oracle.name} refuses it" if path in valid else None
+                rejected += difference is None
+            except GramError as error:
+                raise GramError(f"{path}: {error}") from None
+            if difference is not None:
+                different += 1
+                print(visible_lines(f"{path}: {difference}"), flush=True)
+    if rejected == len(files):
         raise GramError(f"found no file that {oracle.name} accepts")
-    print(f"{len(files) - skipped - different} agree, {different} differ, {skipped} refused by {oracle.name}")
+    print(f"{len(files) - rejected - different} agree, {different} differ, {rejected} refused by {oracle.name}")
     return 1 if different else 0
 
 

@@ -1,71 +1,104 @@
 """What an outside lexer must offer, and the check of one source against it."""
 
-import math
-import struct
-from bisect import bisect_right
-from collections.abc import Callable, Mapping
+import json
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import accumulate, zip_longest
+from functools import partial
+from itertools import zip_longest
+from operator import itemgetter
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from gram import language_file
+from gram.conformance.compare.records import Token
 from gram.conformance.execute.lexers import open_lexer
+from gram.conformance.oracles.drivers.protocol import RejectedError
 from gram.conformance.trial import Setup
+from gram.errors import GramError
+from gram.install.shell import Command
 from gram.records import Output
-
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 # As much of one token as both sides can tell.
 Fact: TypeAlias = tuple[object, ...]
 
-
-class OutOfScopeError(Exception):
-    """The outside lexer does not take this source, so it has nothing to say of it."""
+# Raises RejectedError for a source that the outside lexer does not take.
+OutsideLexer: TypeAlias = Callable[[bytes], list[Fact]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Oracle:
+class Oracle(ABC):
     language: str
     options: Mapping[str, Any] = field(default_factory=dict)
     name: str
     suffixes: tuple[str, ...]
-    expected: Callable[[bytes], list[Fact]]
-    observed: Callable[[Output], list[Fact]]
+    real_files: Callable[[], list[Path]] = list  # Files or folders that every machine with this oracle has.
+    allows_errors: bool = False  # Otherwise an error in a source that the outside lexer takes is a difference.
 
-    def open_lexer(self, impl: str) -> Callable[[bytes], Output]:
-        return open_lexer(impl, Setup(language_file.load(self.language), dict(self.options))).lex
+    @abstractmethod
+    def started(self) -> AbstractContextManager[OutsideLexer]: ...
 
-    def first_difference(self, lex: Callable[[bytes], Output], source: bytes) -> str | None:
-        for index, (theirs, ours) in enumerate(zip_longest(self.expected(source), self.observed(lex(source)))):
+    @abstractmethod
+    def observed(self, output: Output) -> list[Fact]: ...
+
+    @contextmanager
+    def checker(self, impl: str) -> Iterator[Callable[[bytes], str | None]]:
+        """Gives a function that says where one of Gram's lexers first differs from this oracle on a source."""
+        lexer = open_lexer(impl, Setup(language_file.load(self.language), dict(self.options)))
+        with self.started() as outside:
+            yield lambda source: self._first_difference(outside(source), lexer.lex(source))
+
+    def _first_difference(self, expected: list[Fact], output: Output) -> str | None:
+        for index, (theirs, ours) in enumerate(zip_longest(expected, self.observed(output))):
             if theirs != ours:
                 return f"token {index}: {self.name} gives {theirs!r:.200}, and Gram gives {ours!r:.200}"
+        for code, _, _, line, column, severity in output[1]:
+            if severity in ("error", "fatal") and not self.allows_errors:
+                return f"{line}:{column}: {self.name} takes this source, and Gram reports {code}"
         return None
 
 
-class Lines:
-    """Turns the lines and byte columns of an outside lexer into Gram's offsets and columns."""
+@dataclass(frozen=True, kw_only=True)
+class DriverOracle(Oracle):
+    """An outside lexer behind one of drivers/."""
 
-    def __init__(self, source: bytes) -> None:
-        self.source = source
-        self.starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
+    command: Callable[[], Command]
+    fields: tuple[str, ...] = ("kind", "start", "length", "line", "column", "literal")
+    knows_keywords: bool = True
 
-    def offset(self, line: int, byte_column: int) -> int:
-        return self.starts[line - 1] + byte_column
+    @contextmanager
+    def started(self) -> Iterator[OutsideLexer]:
+        with subprocess.Popen(self.command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
+            try:
+                yield partial(self._ask, driver)
+            finally:
+                driver.kill()
 
-    def span(self, start: int, end: int) -> Fact:
-        """Start, length, line and column."""
-        line = bisect_right(self.starts, start)
-        before = self.source[self.starts[line - 1] : start].decode("utf-8-sig" if line == 1 else "utf-8", "replace")
-        return start, end - start, line, len(before)
+    def observed(self, output: Output) -> list[Fact]:
+        tokens: list[Fact] = list(output[0][:-1])
+        if not self.knows_keywords:
+            tokens = [("IDENT", *token[1:]) if token[0] == "KEYWORD" else token for token in tokens]
+        return list(map(itemgetter(*map(Token._fields.index, self.fields)), tokens))
 
+    def _ask(self, driver: "subprocess.Popen[bytes]", source: bytes) -> list[Fact]:
+        assert driver.stdin is not None and driver.stdout is not None
+        with suppress(BrokenPipeError):  # Its end is reported below.
+            driver.stdin.write(len(source).to_bytes(4, "little") + source)
+            driver.stdin.flush()
+        lines = []
+        while (line := driver.stdout.readline()) != b"\n":
+            if not line:
+                raise GramError(f"the driver of {self.name} ended with status {driver.wait()}")
+            lines.append(line)
+        return list(map(self._fact, json.loads(b"[%s]" % b",".join(lines))))
 
-def errors(output: Output) -> list[Fact]:
-    """A valid source has none."""
-    return [diagnostic for diagnostic in output[1] if diagnostic[-1] in ("error", "fatal")]
-
-
-def number_literal(value: float) -> bytes | None:
-    """The literal that Gram must give for a number of this value (6.13, 6.14)."""
-    if isinstance(value, int):
-        return b"%d" % value if abs(value) < 2**64 else None
-    return None if math.isinf(value) else struct.pack(">d", value).hex().encode()
+    def _fact(self, item: dict[str, Any]) -> Fact:
+        if "diagnostic" in item:
+            raise RejectedError
+        if "literal_hex" in item:
+            item["literal"] = bytes.fromhex(item["literal_hex"])
+        elif "literal" in item:
+            item["literal"] = item["literal"].encode()
+        return tuple(map(item.get, self.fields))

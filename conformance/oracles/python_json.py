@@ -2,24 +2,32 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
 from gram import language_file
-from gram.conformance.oracles.oracle import Fact, Oracle, OutOfScopeError, errors, number_literal
+from gram.conformance.oracles.drivers.protocol import RejectedError, number_literal
+from gram.conformance.oracles.oracle import Fact, Oracle, OutsideLexer
 from gram.records import Output, TokenRecord
 
 
-def expected(source: bytes) -> list[Fact]:
+class JsonOracle(Oracle):
+    """The module tells no token's place, so it needs no driver."""
+
+    def started(self) -> AbstractContextManager[OutsideLexer]:
+        return nullcontext(_expected)
+
+    def observed(self, output: Output) -> list[Fact]:
+        return [_fact(token) for token in output[0][:-1]]
+
+
+def _expected(source: bytes) -> list[Fact]:
     try:
         # An object becomes a tuple of pairs, which keeps a key that is given twice.
         value = json.loads(source.decode("utf-8-sig"), object_pairs_hook=tuple, parse_constant=_refuse)
         return list(_spell(value))
     except (ValueError, RecursionError) as error:
-        raise OutOfScopeError from error
-
-
-def observed(output: Output) -> list[Fact]:
-    return errors(output) + [_fact(token) for token in output[0][:-1]]
+        raise RejectedError from error
 
 
 def _refuse(constant: str) -> NoReturn:
@@ -49,6 +57,3 @@ def _fact(token: TokenRecord) -> Fact:
     if kind == "KEYWORD":
         return kind, language.keywords[value]
     return kind, language.symbols[value] if kind == "SYMBOL" else literal
-
-
-ORACLE = Oracle(language="json", name="Python's json", suffixes=(".json",), expected=expected, observed=observed)

@@ -1,5 +1,7 @@
 """The repositories that Gram's BUILD files need. Bazel downloads none of them."""
 
+load("//conformance/oracles:install.bzl", "gram_oracles")
+
 def _native_aliases(*names):
     return "".join(["def {0}(**kwargs):\n    native.{0}(**kwargs)\n".format(name) for name in names])
 
@@ -42,8 +44,9 @@ _toolchain = repository_rule(implementation = _toolchain_impl, environ = ["GRAM_
 
 # buildifier: disable=unnamed-macro
 def gram_dependencies():
-    """Defines @gram_toolchain, and stand-ins for any of Bazel's rule sets that the workspace has not defined."""
+    """Defines @gram_toolchain, @gram_oracles, and stand-ins for any of Bazel's rule sets that the workspace has not defined."""
     for name, files in _STAND_INS.items():
         if not native.existing_rule(name):
             _stand_in(name = name, files = files)
     _toolchain(name = "gram_toolchain")
+    gram_oracles(name = "gram_oracles")

@@ -1,0 +1,45 @@
+"""The outside check of each shipped language."""
+
+from functools import partial
+from pathlib import Path
+
+from gram import language_file
+from gram.conformance.oracles import install
+from gram.conformance.oracles.oracle import DriverOracle, Oracle
+from gram.conformance.oracles.python_json import JsonOracle
+from gram.install.conda import conda_prefix
+
+SPANS = ("start", "length")
+PLACES = (*SPANS, "line", "column")
+KEEP_COMMENTS = {"comments": {"keep": True}}
+HEADERS = Path("/usr/include")
+
+
+def _python(language: str, version: str) -> Oracle:
+    return DriverOracle(
+        language=language,
+        name=f"CPython {version}",
+        suffixes=(".py",),
+        command=partial(install.cpython, version),
+        real_files=lambda: [conda_prefix(*install.PYTHONS[version]) / "lib" / f"python{version}"],
+    )
+
+
+_ALL = (
+    _python("python", "3.11"),
+    DriverOracle(
+        language="c",
+        # Clang reads `::` as one token in every C, for its attributes.
+        options=KEEP_COMMENTS | {"symbols": [*language_file.load("c").symbols, "::"]},
+        name="Clang",
+        suffixes=(".h", ".c"),
+        command=partial(install.clang, "c11"),
+        real_files=lambda: [HEADERS],
+        # Real headers hold stray quotes and odd numbers in lines that the preprocessor drops. Here each is an ERROR.
+        fields=PLACES,
+        allows_errors=True,
+    ),
+    JsonOracle(language="json", name="Python's json", suffixes=(".json",)),
+)
+
+ORACLES = {oracle.language: oracle for oracle in _ALL}
