@@ -17,8 +17,12 @@ TEXTS_PER_LANGUAGE = 12  # As in made_up.h, like the next.
 LONGEST_TEXT = 700
 
 _TIDY = b" , ,\n,\n  ,\n    ,\r\n,x,name ,in,0 , 12 ,\"a\",'b',(),+,int,/* */,// c\n".split(b",")
-_UNTIDY = r"""\ \n \" \0 " " ''' ' ` 0 1 -1 09 . - e E _ 1.5 99999999 LET /* */ * / // # @ $ < > ab a_long_wore"""
+_UNTIDY = r"""
+    \ \n \" \0 " " ''' ' ` 0 1 -1 09 . - e E _ 1.5 99999999 u8'b' L'b' u8"a" b'é' r"\"
+    LET /* */ * / // # @ $ < > ab a_long_wore
+"""
 
+_OFTEN_IN_THE_WAY = ["symbols"] * 4 + ["keywords", "identifiers.extra_continue", "strings.prefixes", "comments.line"]
 _OF_SOURCES = ["whitespace", "splices", "forbid_nul"]
 _OF_RULES = [option for option in OPTION_CLAUSES if option.startswith("rule.")]
 _OF_SCANNERS = [it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_RULES and not it.startswith("diagnostics.")]
@@ -38,6 +42,7 @@ def make_up(dice: random.Random) -> Draft:
     draft, oddness, has_scanners = Draft(), dice.choice((0.03, 0.1, 0.25, 0.5)), dice.random() < 0.65
     (draft.add_familiar_scanners if has_scanners else draft.add_familiar_rules)(choices())
     bend(_OF_SCANNERS, oddness if has_scanners else oddness / 100)
+    bend(_OFTEN_IN_THE_WAY, oddness if has_scanners else 0)
     bend(["comments.nested", "comments.keep", "strings.triple"], 0.3 if has_scanners else 0)
     bend(_OF_SOURCES, oddness / 2 + 0.1)
     bend(["diagnostics.policy", "diagnostics.severity"], 0.06)  # A run that stops shows little.

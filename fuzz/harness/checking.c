@@ -12,6 +12,7 @@ enum { HEADER_SIZE = 2 };
 /* By the value of a header byte; fuzz/harness/header.py writes it. */
 typedef struct {
     uint32_t variants[256], batches[256], paths[256];
+    uint32_t first_made_up; /* From this variant on, the language is not the job's. */
 } HeaderTables;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 static const Check *check;
 static const HeaderTables *header;
 static Variant variants[256];
+static bool is_made_up; /* The language of this input. */
 
 const char *__asan_default_options(void) {
     return "malloc_context_size=4:quarantine_size_mb=16";
@@ -33,11 +35,13 @@ void fail_check(const char *key) {
 }
 
 void observe(const Trial *trial, const Output *output) {
+    job_count_comparison();
+    if (is_made_up) /* Its kinds and codes would pass for reached in the job's language. */
+        return;
     for (size_t i = 0; i < output->token_count; i++)
         feedback_observe(gram_kind_name(trial->language, output->tokens[i].kind), output->tokens[i].flags);
     for (size_t i = 0; i < output->diagnostic_count; i++)
         feedback_observe(gram_diag_code_name(output->diagnostics[i].code), 0);
-    job_count_comparison();
 }
 
 static void build_variants(void) {
@@ -79,6 +83,7 @@ static const GramLanguage *language_of(Variant *variant) {
 static Trial read_trial(const uint8_t *data, size_t size) {
     uint8_t first = size > 0 ? data[0] : 0, second = size > 1 ? data[1] : 0;
     size_t skipped = size < HEADER_SIZE ? size : HEADER_SIZE;
+    is_made_up = header->variants[first] >= header->first_made_up;
     return (Trial){language_of(&variants[header->variants[first]]), data + skipped, size - skipped,
                    header->batches[second], (GramPath)header->paths[second]};
 }

@@ -23,12 +23,11 @@ def variant_of(byte: int, count: int) -> int:
     return byte % count if byte >= 128 else 0
 
 
-def tables(variant_count: int) -> bytes:
-    """The meaning of each byte, as the `HeaderTables` of harness/checking.c."""
+def tables(variant_count: int, made_up_count: int) -> bytes:
+    """The meaning of each byte, as the `HeaderTables` of harness/checking.c. The last variants are the made-up ones."""
     variants = [variant_of(byte, variant_count) for byte in range(256)]
-    return array(
-        "I", variants + [batch for batch, _ in WAYS] + [CODE_PATHS_IN_C.index(path) for _, path in WAYS]
-    ).tobytes()
+    ways = [batch for batch, _ in WAYS] + [CODE_PATHS_IN_C.index(path) for _, path in WAYS]
+    return array("I", [*variants, *ways, variant_count - made_up_count]).tobytes()
 
 
 def overlays(language: Language) -> Iterator[Table]:

@@ -1,9 +1,11 @@
 """The three formats that the harnesses' inputs have (docs/harnesses.md)."""
 
 import json
+import random
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import count, islice
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +13,7 @@ from gram.conformance.pair import as_utf8
 from gram.conformance.trial import CUSTOM, Setup, Trial
 from gram.fuzz.harness import header
 from gram.language import Language, LanguageError, Rule
+from gram.language_file import from_table, to_table
 
 _LONGEST_DICTIONARY_WORD = 64
 _VARIANTS = "variants.json"
@@ -30,15 +33,19 @@ class InputFormat(Protocol):
 class SourceInputs:
     """A header and a source, in one language."""
 
-    def __init__(self, setup: Setup, folder: Path) -> None:
+    def __init__(self, setup: Setup, folder: Path, made_up: int = 0) -> None:
         self._setup = setup
         self._folder = folder
+        self._made_up = made_up if setup.folder != CUSTOM else 0
 
     @cached_property
     def variants(self) -> list[Setup]:
-        """The first is the job's own setup."""
+        """The first is the job's own setup. Each other is stored as options, or as a whole language with its name."""
         others = json.loads((self._folder / _VARIANTS).read_bytes())
-        return [self._setup, *(replace(self._setup, options=options) for options in others)]
+        return [
+            self._setup,
+            *(Setup(from_table(it)) if "name" in it else replace(self._setup, options=it) for it in others),
+        ]
 
     def files(self, guided: bool) -> dict[str, bytes]:
         from gram.conformance.adapters.words import words_of
@@ -46,11 +53,13 @@ class SourceInputs:
         from gram.fuzz.generate.vocabulary import Vocabulary
 
         others = self._accepted_variants() if self._setup.pair.search.varies_setup else []
+        made_up = self._made_up_languages()
         vocabulary = Vocabulary(self._setup.language)
-        files = {f"language-{n}": describe(setup.language) for n, setup in enumerate([self._setup, *others])}
-        files[_VARIANTS] = json.dumps([setup.options for setup in others]).encode()
+        languages = [self._setup.language, *(setup.language for setup in others), *made_up]
+        files = {f"language-{n}": describe(language) for n, language in enumerate(languages)}
+        files[_VARIANTS] = json.dumps([setup.options for setup in others] + [*map(to_table, made_up)]).encode()
         files |= {
-            "header": header.tables(1 + len(others)),
+            "header": header.tables(len(languages), len(made_up)),
             "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
         }
         files |= {"guesses": b""} if self._setup.pair.search.guesses else {}
@@ -75,16 +84,28 @@ class SourceInputs:
         from gram.c_lexer import compile_language
 
         compile_language(self._setup.language)
-        own, accepted = self._setup.options, []
+        own, variants = self._setup.options, []
         for overlay in header.overlays(self._setup.language):
             laid = {key: own.get(key, {}) | new if isinstance(new, dict) else new for key, new in overlay.items()}
-            variant = replace(self._setup, options=own | laid)
-            try:
-                compile_language(variant.language)
-            except LanguageError:
-                continue
-            accepted.append(variant)
-        return accepted
+            variants.append(replace(self._setup, options=own | laid))
+        return [variant for variant in variants if _is_accepted(variant.language)]
+
+    def _made_up_languages(self) -> list[Language]:
+        """The same ones for each job on one language, and others for the next language."""
+        from gram.fuzz.generate.made_up import make_up
+
+        dice = random.Random(self._setup.folder)
+        return list(islice(filter(_is_accepted, (make_up(dice).language() for _ in count())), self._made_up))
+
+
+def _is_accepted(language: Language) -> bool:
+    from gram.c_lexer import compile_language
+
+    try:
+        compile_language(language)
+    except LanguageError:
+        return False
+    return True
 
 
 class LanguageInputs:

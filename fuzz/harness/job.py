@@ -38,6 +38,7 @@ class Harness(NamedTuple):
     name: str
     per_language: bool
     differential: bool
+    made_up: int = 0
 
 
 _ROWS = runpy.run_path(str(Path(__file__).with_name("harnesses.bzl")))["HARNESSES"]
@@ -75,7 +76,7 @@ class Job:
     @cached_property
     def inputs(self) -> InputFormat:
         if self.harness.per_language:
-            return SourceInputs(self.setup, self.folder)
+            return SourceInputs(self.setup, self.folder, self.harness.made_up)
         return LanguageInputs() if self.harness.differential else RegexInputs()
 
     @property

@@ -66,6 +66,17 @@ def test_a_variant_that_is_refused_is_left_out(make_job):
     assert len(job.inputs.variants) > 1
 
 
+def test_the_vector_harness_also_takes_made_up_languages(make_job, replay):
+    job = make_job("vector", "json")
+    inputs = [bytes([byte, 0]) + b"if a /* b */ 'c' + 1" for byte in range(128, 256)]
+    made_up = [data for data in inputs if job.decode(data).setup.folder == "custom"]
+    assert len({language_file.dumps(job.decode(data).setup.language) for data in made_up}) == 48
+
+    assert replay(job, *made_up).returncode == 0
+    assert job.statistics().compared == len(made_up)
+    assert not job.statistics().reached  # What they reach says nothing of JSON.
+
+
 def test_a_variant_keeps_the_options_of_its_setup(tmp_path):
     setup = Setup(language_file.load("gram"), {"indentation": {"continuation": "~~"}})
     job = Job.create(tmp_path, "differential", setup)
