@@ -1,20 +1,25 @@
 """The branches of both lexers that a corpus takes, from llvm-cov and coverage.py."""
 
+import ctypes
 import json
 import os
-import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from coverage import Coverage
+
+from gram.conformance.execute.lexers import Failure
 from gram.conformance.store.corpus import Case, Corpus
-from gram.fuzz.measure.workshop import COMPILER, REFERENCE, RUNTIME, Workshop
+from gram.errors import GramError
+from gram.fuzz.measure.lexer_copy import COMPILER, REFERENCE, RUNTIME, LexerCopy
 
 PROGRAMS = ("llvm-profdata", "llvm-cov")
 PARTS = {"Scanner": RUNTIME, "Reference": REFERENCE, "Table compiler": COMPILER}
 
-_FLAGS = ("-DNDEBUG", "-fprofile-instr-generate=run.profraw", "-fcoverage-mapping")
+_SECONDS_TO_HANG = 120
 _PROFILE = "-instr-profile=run.profdata"
 
 
@@ -49,44 +54,73 @@ class Report:
             yield Branches(title, sum(it.total for it in files), sum((it.missed for it in files), ())), files
 
 
-def measure(workshop: Workshop, corpus: Corpus, cases: Iterable[Case], html: Path | None) -> Report:
+def measure(copy: LexerCopy, corpus: Corpus, cases: Sequence[Case], html: Path | None) -> Report:
     """Runs each case as `gram conform` does. Writes the annotated sources under `html`, if it is given."""
-    stored = [(it.label, it.trial.setup.to_table(), it.trial.source, corpus.outcome(it)) for it in cases]
-    (workshop.folder / "cases").write_bytes(pickle.dumps(stored))
-    workshop.build(_FLAGS)
-    failed = workshop.call(*workshop.python("gram.fuzz.measure.replay", html.absolute() / REFERENCE if html else ""))
-    workshop.call("llvm-profdata", "merge", "run.profraw", "-o", "run.profdata")
-    files = [*_c_files(workshop), *_reference_files(workshop)]
-    report = Report(len(stored), json.loads(failed), [file for file in files if file.total])
+    from gram.conformance.store.runner import all_give  # Not above: the sandbox must import the reference late.
+
+    copy.build(("-DNDEBUG", f"-fprofile-instr-generate={copy.folder}/run.profraw", "-fcoverage-mapping"))
+    failed = []
+    with copy.sandbox(timeout=_SECONDS_TO_HANG) as sandbox:
+        sandbox.call(cases[0].trial, partial(_start_watching, copy.folder))
+        for case in cases:
+            passed = sandbox.call(case.trial.with_setup(check=None), partial(all_give, corpus.outcome(case), (0, 1)))
+            if isinstance(passed, Failure):
+                raise GramError(f"{case.label} ended the measuring in a {passed.kind}; try `gram conform`")
+            failed += [] if passed else [case.label]
+        end = sandbox.call(cases[0].trial, partial(_write_coverage, copy.folder, html and html.absolute()))
+        if end != Failure("crash", "exit-0"):
+            raise GramError(f"the coverage could not be written: {end and end.detail}")
+    copy.call("llvm-profdata", "merge", "run.profraw", "-o", "run.profdata")
+    files = [*_c_files(copy), *_reference_files(copy)]
+    report = Report(len(cases), failed, [file for file in files if file.total])
     if html:
-        _write_html(workshop, report, html.absolute())
+        _write_html(copy, report, html.absolute())
     return report
 
 
-def _c_files(workshop: Workshop) -> Iterator[Branches]:
+def _start_watching(folder: Path, *_: object) -> None:
+    """Runs in the sandbox, before the reference's first import."""
+    os.chdir(folder)  # The report names files from here.
+    coverage = Coverage(data_file=None, branch=True, config_file=False, source=[str(folder / REFERENCE)])
+    coverage.set_option("report:exclude_lines", [])
+    coverage.set_option("report:partial_branches", [])
+    coverage.start()
+
+
+def _write_coverage(folder: Path, html: Path | None, *_: object) -> None:
+    """Runs in the sandbox, and exits, since that is when the C lexer writes its profile."""
+    coverage = Coverage.current()
+    coverage.stop()
+    coverage.json_report(outfile=str(folder / "reference.json"))
+    if html:
+        coverage.html_report(directory=str(html / REFERENCE), title="Reference")
+    ctypes.CDLL(None).exit(0)
+
+
+def _c_files(copy: LexerCopy) -> Iterator[Branches]:
     """Each condition is two branches. One in a header counts once, and is taken if any of its copies is."""
-    export = json.loads(workshop.call("llvm-cov", "export", "-skip-expansions", _PROFILE, workshop.native))
+    export = json.loads(copy.call("llvm-cov", "export", "-skip-expansions", _PROFILE, copy.native))
     taken: dict[str, dict[tuple[int, ...], bool]] = defaultdict(dict)
     for function in export["data"][0]["functions"]:
         for *span, if_true, if_false, file, _, _ in function["branches"]:
-            branches = taken[os.path.relpath(function["filenames"][file], workshop.folder.resolve())]
+            branches = taken[os.path.relpath(function["filenames"][file], copy.folder.resolve())]
             for way, count in enumerate((if_true, if_false)):
                 branches[*span, way] = count > 0 or branches.get((*span, way), False)
     for name, branches in sorted(taken.items()):
         yield Branches(name, len(branches), tuple(sorted(place[0] for place, hit in branches.items() if not hit)))
 
 
-def _reference_files(workshop: Workshop) -> Iterator[Branches]:
-    for name, file in sorted(json.loads((workshop.folder / "reference.json").read_bytes())["files"].items()):
+def _reference_files(copy: LexerCopy) -> Iterator[Branches]:
+    for name, file in sorted(json.loads((copy.folder / "reference.json").read_bytes())["files"].items()):
         yield Branches(name, file["summary"]["num_branches"], tuple(line for line, _ in file["missing_branches"]))
 
 
-def _write_html(workshop: Workshop, report: Report, html: Path) -> None:
+def _write_html(copy: LexerCopy, report: Report, html: Path) -> None:
     from jinja2 import Template
 
     options = ("-format=html", "-show-branches=count", "-show-instantiations=false", f"-output-dir={html / 'lexer'}")
-    workshop.call("llvm-cov", "show", *options, _PROFILE, workshop.native)
-    c_pages = html / "lexer" / "coverage" / workshop.folder.resolve().relative_to("/")
+    copy.call("llvm-cov", "show", *options, _PROFILE, copy.native)
+    c_pages = html / "lexer" / "coverage" / copy.folder.resolve().relative_to("/")
     pages = {it.name: c_pages / f"{it.name}.html" for it in report.files}
     for it in report.files:
         if it.name.startswith(REFERENCE):

@@ -17,7 +17,7 @@ from gram.fuzz.harness.inputs import InputFormat
 from gram.fuzz.harness.job import HARNESSES, Job
 from gram.fuzz.measure import features, probes
 from gram.fuzz.measure.features import Measure
-from gram.fuzz.measure.workshop import Workshop
+from gram.fuzz.measure.lexer_copy import LexerCopy
 from gram.language import Language
 
 MOST_CASES = 600
@@ -58,7 +58,7 @@ def _read_pool(inputs: InputFormat, paths: Iterable[Path]) -> Iterator[tuple[Tri
         yield inputs.trial(data).with_setup(path=None), str(path)  # Every case runs on every code path anyway.
 
 
-def distill(corpus: Corpus, offered: Iterable[tuple[Trial, str]], workshop: Workshop) -> Distilled:
+def distill(corpus: Corpus, offered: Iterable[tuple[Trial, str]], copy: LexerCopy) -> Distilled:
     """Each offered trial comes with where it is from. Adds before it removes, so that a kill loses nothing."""
     with corpus.editing(), Pool() as pool:
         corpus.sweep()
@@ -77,7 +77,7 @@ def distill(corpus: Corpus, offered: Iterable[tuple[Trial, str]], workshop: Work
                 candidates.pop(case.trial.id, None)
         trials = _by_setup(trial for trial, _ in candidates.values())
         baseline = _by_setup(case.trial for case in cases if case.origin != "generated")
-        measured = dict(zip((it.id for it in trials), features.measure(workshop, baseline, trials), strict=True))
+        measured = dict(zip((it.id for it in trials), features.measure(copy, baseline, trials), strict=True))
         result.disputed += [candidates[name][1] for name, it in measured.items() if it is None]
 
         useful = {name: _with_notes(it, candidates[name][0]) for name, it in measured.items() if it and it.features}

@@ -10,7 +10,7 @@ from gram.conformance.store.merge import merge
 from gram.errors import GramError
 from gram.fuzz.campaign.state import default_state
 from gram.fuzz.measure import distill, features
-from gram.fuzz.measure.workshop import open_workshop
+from gram.fuzz.measure.lexer_copy import copy_lexers
 from gram.tools.cli import options
 from gram.tools.cli.main import add_command
 from gram.visible import visible
@@ -64,9 +64,9 @@ def _distill(arguments: argparse.Namespace) -> int:
     if not offered and not any(corpus.accepted()):
         raise GramError(f"there is nothing to distill: {corpus.root} has no case, and `gram fuzz` has left no input")
     print(f"measuring the corpus and {len(offered):,} fuzzed inputs", file=sys.stderr)
-    with open_workshop() as workshop:
-        features.prepare(workshop)
-        result = distill.distill(corpus, offered, workshop)
+    with copy_lexers() as copy:
+        features.prepare(copy)
+        result = distill.distill(corpus, offered, copy)
     for where in result.disputed:
         print(f"DISPUTED {visible(where)}")
     print(f"generated cases: {len(result.added):,} added, {len(result.kept):,} kept, {len(result.removed):,} removed")

@@ -8,7 +8,7 @@ from gram.conformance.store.corpus import Corpus
 from gram.conformance.trial import CUSTOM, folder_of
 from gram.errors import GramError
 from gram.fuzz.measure import branches
-from gram.fuzz.measure.workshop import open_workshop
+from gram.fuzz.measure.lexer_copy import copy_lexers
 from gram.tools.cli import options
 from gram.visible import visible
 
@@ -30,8 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     cases = [case for folder in sorted(folders) for case in corpus.own_cases(folder)]
     if not cases:
         raise GramError(f"{corpus.root} has no accepted case to run")
-    with open_workshop(*branches.PROGRAMS) as workshop:
-        report = branches.measure(workshop, corpus, cases, arguments.html)
+    with copy_lexers(*branches.PROGRAMS) as copy:
+        report = branches.measure(copy, corpus, cases, arguments.html)
     _print(report)
     return 1 if report.failed else 0
 

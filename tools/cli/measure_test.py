@@ -15,17 +15,17 @@ from gram.fuzz.campaign.state import open_state
 from gram.fuzz.harness import header
 from gram.fuzz.measure import distill, features, probes
 from gram.fuzz.measure.features import Measure
-from gram.fuzz.measure.workshop import Workshop, open_workshop
+from gram.fuzz.measure.lexer_copy import LexerCopy, copy_lexers
 from gram.tools.cli.main import main
 
 JSON = Setup(language_file.load("json"))
 
 
 @pytest.fixture(scope="module")
-def workshop():
-    with open_workshop() as workshop:
-        features.prepare(workshop)
-        yield workshop
+def copy():
+    with copy_lexers() as copy:
+        features.prepare(copy)
+        yield copy
 
 
 @pytest.fixture
@@ -48,14 +48,14 @@ def sources(corpus):
     return sorted((case.origin, case.trial.source) for case in corpus.accepted())
 
 
-def test_distilling_keeps_what_adds_and_removes_only_generated_cases(corpus, workshop):
+def test_distilling_keeps_what_adds_and_removes_only_generated_cases(corpus, copy):
     add(corpus, "twin", b"[1]", "divergence")
     add(corpus, "needless", b"[1]", "generated")
     add(corpus, "outdone", b"[2]", "generated")
     add(corpus, "better", b"[2]")
     (corpus.root / "json/0123456789.jsonl").write_text("what a kill left")
     offered = offer(b"[1]", b'"a\\n"', b"1.5")
-    result = distill.distill(corpus, offered, workshop)
+    result = distill.distill(corpus, offered, copy)
     assert not result.disputed
     assert not (corpus.root / "json/0123456789.jsonl").exists()
     assert sources(corpus) == [
@@ -66,12 +66,12 @@ def test_distilling_keeps_what_adds_and_removes_only_generated_cases(corpus, wor
         ("written", b"[2]"),
     ]
     assert all(case.name == case.trial.id for case in result.added)
-    again = distill.distill(corpus, offered[::-1], workshop)
+    again = distill.distill(corpus, offered[::-1], copy)
     assert (again.added, again.removed, again.kept) == ([], [], result.added)
 
 
-def test_disputed_inputs_are_named_and_never_filed_or_removed(corpus, workshop, tmp_path):
-    faulty = Workshop(shutil.copytree(workshop.folder, tmp_path / "faulty"))
+def test_disputed_inputs_are_named_and_never_filed_or_removed(corpus, copy, tmp_path):
+    faulty = LexerCopy(shutil.copytree(copy.folder, tmp_path / "faulty"))
     with (faulty.folder / "reference/lexer.py").open("a") as file:
         file.write(
             "\nimport os\nright = Lexer.lex\n"

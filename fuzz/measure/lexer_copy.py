@@ -1,4 +1,4 @@
-"""A scratch copy of both lexers, to be built with other flags or changed, and then run in a process of its own.
+"""A scratch copy of both lexers, to be built with other flags or changed, and then run in a sandbox.
 
 lexer/, reference/    the copies
 _native.so            the C lexer, built from its copy
@@ -16,16 +16,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gram import locations, reference
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, Sandbox
 from gram.errors import GramError
 
 RUNTIME, COMPILER, BINDING = C_FOLDERS = ("lexer/runtime", "lexer/compiler", "lexer/python/binding")
 REFERENCE = "reference"
 
 _PYTHON_HEADERS = Path(sysconfig.get_path("include"))
-_START = "import gram, runpy, sys; gram.__path__.insert(0, sys.argv.pop(1)); runpy.run_module({!r}, None, '__main__')"
 
 
-class Workshop:
+class LexerCopy:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.native = folder / "_native.so"
@@ -65,9 +65,9 @@ class Workshop:
         listings = {unit: (self.folder / unit).with_suffix(".d").read_text() for unit in self.units()}
         return [unit for unit, listing in listings.items() if re.search(rf"{re.escape(source)}\b", listing)]
 
-    def python(self, module: str, *arguments: str | Path) -> list[str | Path]:
-        """The command that runs a module with these copies in place of Gram's own lexers."""
-        return [locations.python(), "-P", "-c", _START.format(module), self.folder, *arguments]
+    def sandbox(self, interpreter: Path | None = None, timeout: float = DEFAULT_TIMEOUT) -> Sandbox:
+        """Runs these copies in place of Gram's own lexers. Each new child reads them afresh."""
+        return Sandbox(interpreter, timeout, symbolize=False, lexers=self.folder)
 
     def call(self, *command: str | Path) -> str:
         """Gives what a program prints. Raises GramError if it fails."""
@@ -78,7 +78,7 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(*programs: str) -> Iterator[Workshop]:
+def copy_lexers(*programs: str) -> Iterator[LexerCopy]:
     """`programs` are those that the caller needs besides Clang."""
     missing = [program for program in ("clang", *programs) if not shutil.which(program)]
     missing += [] if (_PYTHON_HEADERS / "Python.h").exists() else ["Python.h"]
@@ -92,4 +92,4 @@ def open_workshop(*programs: str) -> Iterator[Workshop]:
     with tempfile.TemporaryDirectory(prefix="gram-") as scratch:
         for name, original in originals.items():
             shutil.copytree(original, Path(scratch, name), ignore=shutil.ignore_patterns("*_test.*", "__pycache__"))
-        yield Workshop(Path(scratch))
+        yield LexerCopy(Path(scratch))
