@@ -9,14 +9,6 @@ from gram import language_file
 from gram.conformance.trial import Setup
 from gram.fuzz.harness.job import Job
 
-# Added to a copy of c_lexer.py, it has the C lexer number the keywords backwards and miss the last symbol.
-_MISDESCRIBE = """
-import dataclasses as _dataclasses
-_describe = describe
-def describe(language):
-    return _describe(_dataclasses.replace(language, keywords=language.keywords[::-1], symbols=language.symbols[:-1]))
-"""
-
 
 @pytest.fixture
 def make_job(tmp_path):
@@ -45,13 +37,15 @@ def replay(tmp_path):
     return run
 
 
-@pytest.fixture(scope="session")
-def misdescribe():
-    """Plants two faults in a copy of the package `gram`: `fn` and `×` then diverge, each in its own way."""
+@pytest.fixture
+def switch_on(monkeypatch):
+    """Has the test run the faulty copy of the lexers, with these faults on. Gives the variables that say so."""
+    from gram.fuzz.faults.catalogue import built_programs, environment
 
-    def plant(root):
-        path = root / "gram/c_lexer.py"
-        path.chmod(0o644)
-        path.write_text(path.read_text() + _MISDESCRIBE)
+    def switch(*faults):
+        variables = environment(built_programs(), faults)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        return variables
 
-    return plant
+    return switch

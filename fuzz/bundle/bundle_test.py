@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from gram.fuzz.faults.catalogue import built_programs
 from gram.fuzz.harness import header
 
 pytestmark = pytest.mark.skipif("BUNDLE" not in os.environ, reason="Bazel builds the bundle")
@@ -19,10 +20,11 @@ def stamps(folder):
 
 
 @pytest.fixture(scope="module")
-def bundle(tmp_path_factory, misdescribe):
-    """Its `differential_gram` diverges on `fn` and on `×`."""
+def bundle(tmp_path_factory):
+    """Its `differential_gram` holds the faulty copy of the lexers."""
     folder = shutil.copytree(os.environ["BUNDLE"], tmp_path_factory.mktemp("moved") / "out é")
-    misdescribe(folder / "python")
+    (folder / "differential_gram").unlink()
+    shutil.copy(built_programs() / "differential_libfuzzer", folder / "differential_gram")
     subprocess.run(["chmod", "-R", "a-w", folder], check=True)
     before = stamps(folder)
     yield folder
@@ -32,8 +34,8 @@ def bundle(tmp_path_factory, misdescribe):
     assert after == before  # The superuser may write there all the same.
 
 
-def run(program, folder, *arguments):
-    return subprocess.run([program, *arguments], env={}, cwd=folder, capture_output=True, text=True, errors="replace")
+def run(program, folder, *arguments, **env):
+    return subprocess.run([program, *arguments], env=env, cwd=folder, capture_output=True, text=True, errors="replace")
 
 
 def test_each_target_has_its_files(bundle):
@@ -64,7 +66,7 @@ def test_python_comes_from_inside(bundle):
 def test_different_divergences_print_different_keys(bundle, tmp_path):
     def key_of(source):
         (tmp_path / "input").write_bytes(header.PLAIN + source.encode())
-        result = run(bundle / "differential_gram", tmp_path, "input")
+        result = run(bundle / "differential_gram", tmp_path, "input", GRAM_FAULTS="misread-lists")
         key = re.search(r"^Assertion failure: (.*)", result.stderr, re.MULTILINE)
         assert (result.returncode != 0) == bool(key), result.stderr
         return key and key[1]

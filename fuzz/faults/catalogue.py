@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gram import locations
+
 SWITCH = "GRAM_FAULTS"  # The environment variable that names the faults to switch on, with commas between.
 
 
@@ -14,7 +16,7 @@ class Fault:
     name: str
     set: str
     models: str  # The real bug that it stands for.
-    rare: bool
+    rare: bool = False
     trigger: bytes
     setup: dict[str, Any]  # What the trigger is lexed with, as `Setup.from_table` takes it.
     file: str
@@ -33,9 +35,15 @@ def load_faults() -> dict[str, Fault]:
         for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
             if name in faults:
                 raise ValueError(f"{path.name}: {faults[name].set}.toml has a fault named {name} too")
-            setup = {key: table.pop(key) for key in ("language", "options", "batch", "path") if key in table}
+            setup = {key: table.pop(key) for key in ("language", "options", "batch", "path", "check") if key in table}
             faults[name] = Fault(name=name, set=path.stem, setup=setup, trigger=_text(table.pop("trigger")), **table)
     return faults
+
+
+def built_programs(target: str = "faulty") -> Path:
+    """The folder of a target of this package, once Bazel has built it."""
+    outputs = locations.CHECKOUT_STATE / "bazel-bin" if locations.IS_CHECKOUT else locations.IMPORT_ROOT
+    return outputs / "fuzz/faults" / target
 
 
 def environment(programs: Path, names: Iterable[str]) -> dict[str, str]:

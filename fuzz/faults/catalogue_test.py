@@ -2,7 +2,6 @@
 
 import subprocess
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -10,16 +9,12 @@ from gram.conformance.compare.differences import differences
 from gram.conformance.execute.sandbox import open_sandbox
 from gram.conformance.pair import OWN_PAIR
 from gram.conformance.trial import Setup, Trial
-from gram.fuzz.faults.catalogue import environment, load_faults
+from gram.fuzz.faults.catalogue import built_programs, environment, load_faults
 from gram.fuzz.harness.job import Job
 
-FAULTS = load_faults()
-PROGRAMS = Path(__file__).parent / "faulty"
-
-
-def switch_on(monkeypatch, *names):
-    for variable, value in environment(PROGRAMS, names).items():
-        monkeypatch.setenv(variable, value)
+# The tests that use a fault of tests.toml show that it is real.
+FAULTS = {name: fault for name, fault in load_faults().items() if fault.set != "tests"}
+PROGRAMS = built_programs()
 
 
 def trigger_of(fault):
@@ -36,23 +31,23 @@ def seeds_of(tmp_path_factory):
     return lambda fault: seeds(fault.harness, fault.setup["language"] if fault.harness == "differential" else "gram")
 
 
-def test_no_trigger_diverges_while_its_fault_is_off(monkeypatch):
-    switch_on(monkeypatch)
+def test_no_trigger_diverges_while_its_fault_is_off(switch_on):
+    switch_on()
     with open_sandbox(OWN_PAIR) as sandbox:
         assert [name for name, fault in FAULTS.items() if differences(*sandbox.run(trigger_of(fault)))] == []
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_the_trigger_diverges_and_no_seed_does(name, monkeypatch, seeds_of):
-    switch_on(monkeypatch, name)
+def test_the_trigger_diverges_and_no_seed_does(name, switch_on, seeds_of):
+    switch_on(name)
     with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
         assert differences(*sandbox.run(trigger_of(FAULTS[name])))
         assert [seed.source for seed in seeds_of(FAULTS[name]) if differences(*sandbox.run(seed))] == []
 
 
 @pytest.mark.parametrize("names", [[], ["negative-zero-integer"]])
-def test_a_fault_reaches_the_compiled_reference(names, monkeypatch, tmp_path):
-    switch_on(monkeypatch, *names)
+def test_a_fault_reaches_the_compiled_reference(names, switch_on, tmp_path):
+    switch_on(*names)
     job = Job.create(tmp_path / "job", "differential", Setup.from_table({"language": "json"}))
     (tmp_path / "input").write_bytes(job.encode(b"-0"))
     variables = environment(PROGRAMS, names) | job.environment("libfuzzer")
@@ -60,8 +55,8 @@ def test_a_fault_reaches_the_compiled_reference(names, monkeypatch, tmp_path):
     assert len(job.statistics().hits) == len(names)
 
 
-def test_a_second_crash_is_reported_like_the_first(monkeypatch):
-    switch_on(monkeypatch, "signed-overflow")
+def test_a_second_crash_is_reported_like_the_first(switch_on):
+    switch_on("signed-overflow")
     with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
         first, second = (sandbox.run_side(trigger_of(FAULTS["signed-overflow"]), 1) for _ in range(2))
     assert "runtime error" in first.detail and second.detail == first.detail

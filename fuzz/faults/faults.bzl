@@ -15,11 +15,12 @@ def _faulty_copy_impl(ctx):
         progress_message = "Planting the faults in a copy of the lexers",
     )
     reference = [copy for copy, path in zip(copies, paths) if path.startswith("reference/")]
-    lexer = [copy for copy in copies if copy not in reference]
-    return [DefaultInfo(files = depset(copies)), OutputGroupInfo(lexer = lexer, reference = reference)]
+    entry_points = [copy for copy in copies if copy.basename == "entry_points.c"]
+    lexer = [copy for copy in copies if copy not in reference + entry_points]
+    return [DefaultInfo(files = depset(copies)), OutputGroupInfo(entry_points = entry_points, lexer = lexer, reference = reference)]
 
 faulty_copy = rule(
-    doc = "A copy of `srcs` under NAME/, with every fault in. Its output groups are `lexer` and `reference`.",
+    doc = "A copy of `srcs` under NAME/, with every fault in. Its output groups are `entry_points`, `lexer` and `reference`.",
     implementation = _faulty_copy_impl,
     attrs = {
         "srcs": attr.label_list(allow_files = True),
@@ -47,25 +48,28 @@ def program_folder(name, faulty, sanitized):
     Args:
       faulty: whether the programs hold the faulty copy or the real lexers.
       sanitized: with sanitizers the folder has sanitized_python, and without them the C lexer for Atheris.
+        NAME_sandbox/ has sanitized_python alone, and is far quicker to build.
     """
     manual = {"tags": ["manual"]}
     lexer = name + "_lexer"
+    wrappers = [":entry_points"] if faulty and sanitized else []  # Only tests need them.
     sanitizers = {} if sanitized else {"sanitizers": []}
     gram_fuzz_lexer(name = lexer, overrides = [":lexer"] if faulty else [], **(sanitizers | manual))
     programs = ["{}_{}".format(name, harness) for harness in HARNESSES]
     for program, harness in zip(programs, HARNESSES):
         reference = ":compiled_reference" if faulty else None
-        gram_fuzz_programs(name = program, harness = harness, lexer = lexer, reference = reference, **(sanitizers | manual))
+        gram_fuzz_programs(name = program, harness = harness, lexer = lexer, reference = reference, deps = wrappers, **(sanitizers | manual))
 
     if sanitized:
         programs.append(name + "_python/sanitized_python")
         gram_cc_binary(
             name = programs[-1],
             srcs = [lexer],
-            deps = ["//conformance:python_main"],
+            deps = ["//conformance:python_main"] + wrappers,
             linkopts = SANITIZE_LINKOPTS,
             **manual
         )
+        _folder(name = name + "_sandbox", programs = programs[-1:], **manual)
     else:
         programs.append(name + "_python/native_with_coverage.so")
         gram_cc_binary(

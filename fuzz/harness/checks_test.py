@@ -1,51 +1,56 @@
-"""The harnesses that hold only C, linked with testdata/misbehave.c: their checks must be able to fail."""
+"""The harnesses that hold only C, on the faults of faults/tests.toml: each check can fail, and can then be a case."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from gram.fuzz.harness.job import Job
+from gram.conformance.compare.differences import signatures
+from gram.conformance.execute.sandbox import open_sandbox
+from gram.conformance.pair import OWN_PAIR
+from gram.conformance.trial import Trial
+from gram.fuzz.faults.catalogue import load_faults
 
-pytestmark = pytest.mark.skipif("MISBEHAVING" not in os.environ, reason="Bazel builds the misbehaving harnesses")
-
-
-@pytest.fixture(autouse=True)
-def misbehaving_programs(monkeypatch):
-    programs = {Path(path).name: Path(path).absolute() for path in os.environ["MISBEHAVING"].split()}
-    monkeypatch.setattr(Job, "binary", lambda job, engine: programs[f"{job.harness.name}_{engine}"])
+FAULTS = load_faults()
 
 
-@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def replayed(trial):
+    with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
+        return signatures(*sandbox.run(trial))
+
+
 @pytest.mark.parametrize(
-    ("harness", "fault", "report"),
+    ("harness", "fault", "report", "signature"),
     [
-        ("consistency", "batch", "Assertion failure: a batch differs from single tokens"),
-        ("consistency", "lost", "Assertion failure: a token is lost"),
-        ("consistency", "column", "Assertion failure: a wrong line or column"),
-        ("consistency", "leak", "Assertion failure: memory leak"),
-        ("vector", "path", "Assertion failure: a vector path differs from the scalar one"),
-        ("vector", "over-read", "SEGV"),
-        ("regex", "leak", "Assertion failure: memory leak"),
+        ("consistency", "batch-differs", "a batch differs from single tokens", None),
+        ("consistency", "token-lost", "a token is lost", None),
+        ("consistency", "column-off", "a wrong line or column", None),
+        ("consistency", "short-buffer", "a short buffer changes a string's status or length", None),
+        ("consistency", "language-leaks", "memory leak", "check:memory-leak"),
+        ("vector", "path-differs", "a vector path differs from the scalar one", None),
+        ("vector", "unseen-over-read", "SEGV", "crash:candidate:SEGV"),
+        ("regex", "language-leaks", "memory leak", "check:memory-leak"),
     ],
 )
-def test_a_fault_fails_its_check(make_job, replay, engine, harness, fault, report):
+def test_a_fault_fails_its_check_on_both_engines_and_in_a_replay(
+    make_job, replay, switch_on, harness, fault, report, signature
+):
     job = make_job(harness)
-    data = job.encode(b"a? 1 b")
-    assert replay(job, data, engine=engine).returncode == 0
+    data = job.encode(FAULTS[fault].trigger)
+    for engine in ("libfuzzer", "afl"):
+        assert replay(job, data, engine=engine, **switch_on()).returncode == 0
+        result = replay(job, data, engine=engine, **switch_on(fault))
+        assert result.returncode != 0
+        assert (report if report == "SEGV" else f"Assertion failure: {report}") in result.stderr
 
-    result = replay(job, data, engine=engine, MISBEHAVE=fault)
+    assert replayed(job.decode(data)) == [signature or "check:" + report.replace(" ", "-").replace("'", "")]
+    switch_on()
+    assert replayed(job.decode(data)) == []
 
-    assert result.returncode != 0
-    assert report in result.stderr
 
-
-@pytest.mark.parametrize(("harness", "length"), [("consistency", 128 * 1024), ("vector", 64 * 1024)])
-def test_a_stretched_source_is_reached_and_decoded(make_job, tmp_path, monkeypatch, harness, length):
+@pytest.mark.parametrize("harness", ["consistency", "vector"])
+def test_a_stretched_source_is_reached_and_replayed(make_job, switch_on, tmp_path, monkeypatch, harness):
     job = make_job(harness, guided=False)
-    environment = job.environment("libfuzzer") | {"MISBEHAVE": "far", "ASAN_OPTIONS": "symbolize=0"}
-    monkeypatch.setattr(Job, "environment", lambda *_: environment)
+    environment = job.environment("libfuzzer") | switch_on("far-token") | {"ASAN_OPTIONS": "symbolize=0"}
     monkeypatch.setattr("gram.fuzz.generate.sweep.sources", lambda _: [b"?%d" % number for number in range(60_000)])
     job.start_sweep()
 
@@ -53,4 +58,5 @@ def test_a_stretched_source_is_reached_and_decoded(make_job, tmp_path, monkeypat
     subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
 
     trial = job.decode((tmp_path / "crash").read_bytes())
-    assert (trial.setup.check, trial.source[:1]) == (harness, b"?")
+    assert replayed(trial) == replayed(Trial(trial.setup, b"?")) == ["crash:candidate:ABRT"]
+    assert replayed(trial.with_setup(check=None)) == []

@@ -22,15 +22,20 @@ _os.register_at_fork(before=lambda: _log.write(b"before "), after_in_child=lambd
 
 
 @pytest.fixture(scope="module")
-def faulty(tmp_path_factory, misdescribe):
-    """The environment of a harness whose lexers disagree. It has no interpreted reference to fall back on."""
-    root = tmp_path_factory.mktemp("faulty")
+def without_reference(tmp_path_factory):
+    """A copy of the package with no interpreted reference to fall back on."""
+    root = tmp_path_factory.mktemp("package")
     checkout.stage(root, checkout.package_files())
-    misdescribe(root)
     for module in (root / "gram/reference").glob("*.py"):
         if module.stem != "__init__":
             module.unlink()
-    return {"GRAM_PYTHON_PATH": str(root)}
+    return root
+
+
+@pytest.fixture
+def faulty(switch_on, without_reference):
+    """The environment of a harness whose lexers disagree."""
+    return switch_on("misread-lists") | {"GRAM_PYTHON_PATH": str(without_reference)}
 
 
 @pytest.mark.parametrize("harness", HARNESSES)

@@ -13,16 +13,17 @@ from gram.conformance.execute import pool
 from gram.conformance.execute.sandbox import Sandbox
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.trial import Setup, Trial
+from gram.fuzz.faults.catalogue import built_programs, environment
 from gram.tools.cli.main import main
 
-FAULTY_PATH = f"{locations.IMPORT_ROOT}/tools/testdata/faulty_lexer{os.pathsep}{locations.IMPORT_ROOT}"
+FAULTY = environment(built_programs("faulty_sandbox"), ["marked-names", "lost-group"])
 
 
 class LentSandbox(Sandbox):
     """Goes back on its shelf when it is closed, since starting one takes longer than most tests."""
 
     def __init__(self, shelf):
-        super().__init__(None)
+        super().__init__(locations.sanitized_python(), symbolize=False)
         self.shelf = shelf
 
     def close(self):
@@ -40,14 +41,14 @@ def shelves():
 
 @pytest.fixture
 def lexer(shelves, monkeypatch):
-    """The C lexer of every pool. It has the faults of testdata/faulty_lexer until `is_faulty` is cleared."""
+    """The C lexer of every pool. It has the faults of FAULTY (fuzz/faults/tests.toml) until `is_faulty` is cleared."""
     lexer = SimpleNamespace(is_faulty=True)
 
     def lend(_pair):
         shelf = shelves[lexer.is_faulty]
         with monkeypatch.context() as patch:
-            if lexer.is_faulty:
-                patch.setenv("PYTHONPATH", FAULTY_PATH)
+            for name, value in FAULTY.items() if lexer.is_faulty else ():
+                patch.setenv(name, value)
             return shelf.pop() if shelf else LentSandbox(shelf)
 
     monkeypatch.setattr(pool, "open_sandbox", lend)
@@ -56,7 +57,7 @@ def lexer(shelves, monkeypatch):
 
 @pytest.fixture
 def faulty_environment():
-    return os.environ | {"PYTHONPATH": FAULTY_PATH}
+    return os.environ | FAULTY
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ import pytest
 from gram import locations
 from gram.conformance.minimize.shape import simplicity
 from gram.conformance.store.corpus import Corpus
-from gram.fuzz.faults.catalogue import environment, load_faults
+from gram.fuzz.faults.catalogue import built_programs, environment, load_faults
 from gram.language_file import dumps
 
-PROGRAMS = locations.IMPORT_ROOT / "fuzz/faults/faulty"
+PROGRAMS = built_programs()
 SHARD_SCRIPT = locations.IMPORT_ROOT / ".ci/fuzz-shard"
 GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
 FAULTS = load_faults()
