@@ -6,6 +6,7 @@ This module replaces itself with the package. pyproject.toml says which folder h
 import os
 import sys
 import tomllib
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
@@ -23,14 +24,24 @@ class CheckoutFinder:
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name in FOLDERS:
             return spec_from_file_location(name, os.path.join(ROOT, FOLDERS[name], "__init__.py"))
-        if name == "gram._native":
-            return spec_from_file_location(name, native_extension())
         if any(it.replace("-", "_").startswith(f"{name}>") for it in SETTINGS["project"]["dependencies"]):
             from gram.tools.build.toolchain import site_packages
 
             sys.path.append(str(site_packages()))
             return PathFinder.find_spec(name)
         return None
+
+
+class NativeFinder:
+    """Comes before Python's own finders, which would take the stale C lexer that `pip install -e` left."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        if name != "gram._native":
+            return None
+        # To measure coverage, a copy of the lexers is put on the package's path.
+        copies = [folder for folder in path or () if folder != os.path.join(ROOT, FOLDERS["gram"])]
+        return PathFinder.find_spec(name, copies) or spec_from_file_location(name, native_extension())
 
 
 def native_extension() -> str:
@@ -56,7 +67,7 @@ def become_package() -> None:
     # A folder of programs from another copy of the lexers may bring its own reference/ too.
     if programs := os.environ.get("GRAM_PROGRAMS"):
         package.__path__.append(os.path.abspath(programs))
-    sys.meta_path.append(CheckoutFinder)
+    sys.meta_path[:] = [NativeFinder, *sys.meta_path, CheckoutFinder]
     spec.loader.exec_module(package)
 
 

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gram.install.conda import conda_prefix
-from gram.install.shell import Command, cache_folder, cached, run, say
-from gram.locations import IMPORT_ROOT
+from gram.install.shell import Command, cached, run, say
+from gram.locations import IMPORT_ROOT, cache_folder
 
 DRIVERS = Path(__file__).with_name("drivers")
 

@@ -1,4 +1,4 @@
-"""What only a checkout has: the folders that make up the package, and copies of Bazel's outputs.
+"""The folders that make up the package, and the copies of Bazel's outputs.
 
 Every command asks whether those copies are stale, so asking must be quick. Rebuilding is for tools/build/outputs.py.
 """
@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from gram.locations import CHECKOUT_STATE, IMPORT_ROOT
+from gram.locations import IMPORT_ROOT, SOURCE_ROOT, build_folder
 
 FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")
 BUILD_SETTINGS = (".bazelrc", "tools/build/c.bzl", "tools/build/python.bzl", "tools/build/requirements.txt")
@@ -64,11 +64,18 @@ class Outputs:
         self.title = title
         self.target = target
         self.sources = sources
-        self.folder = CHECKOUT_STATE / target.rpartition(":")[2]
-        self.stamp = self.folder / ".sources"  # The fingerprint that they were built at.
+
+    @property
+    def folder(self) -> Path:
+        return build_folder() / self.target.rpartition(":")[2]
+
+    @property
+    def stamp(self) -> Path:
+        """Holds the fingerprint that they were built at."""
+        return self.folder / ".sources"
 
     def fingerprint(self) -> bytes:
-        paths = [path for source in BUILD_SETTINGS + self.sources for path in source_files(f"{IMPORT_ROOT}/{source}")]
+        paths = [path for source in BUILD_SETTINGS + self.sources for path in source_files(f"{SOURCE_ROOT}/{source}")]
         lines = [f"{path} {os.stat(path).st_mtime_ns}" for path in sorted(paths)]
         return os.fsencode("\n".join([os.environ.get("GRAM_PYTHON", ""), *lines]))
 

@@ -1,4 +1,4 @@
-"""Where Gram's files are: in a checkout, in Bazel's runfiles or in an installed wheel."""
+"""Where Gram's files are: in a checkout, in Bazel's runfiles, or installed by pip."""
 
 import os
 import sys
@@ -11,11 +11,16 @@ IS_INSTALLED = _PACKAGE.name == "gram"
 IMPORT_ROOT = _PACKAGE.parent if IS_INSTALLED else _PACKAGE.parents[1]
 """The folder that another Python needs on its path to import this copy of `gram`."""
 
-IS_CHECKOUT = not IS_INSTALLED and (IMPORT_ROOT / "WORKSPACE").is_file()
-CHECKOUT_STATE = IMPORT_ROOT / ".gram"
+SOURCE_ROOT = _PACKAGE / "_data" if IS_INSTALLED else IMPORT_ROOT
+LEXER_SOURCES = SOURCE_ROOT / "lexer"
 
-_DATA = _PACKAGE / "_data" if IS_INSTALLED else IMPORT_ROOT
-LEXER_SOURCES = _DATA / "lexer"
+# Whether the harnesses are built when they are needed. In runfiles, Bazel has built them already.
+BUILDS_PROGRAMS = (SOURCE_ROOT / "WORKSPACE").is_file()
+
+# After `pip install -e`, the files are a checkout's, but the Python and the C lexer are pip's.
+_IS_EDITABLE = any(name.startswith("__editable___gram_") for name in sys.modules)
+IS_CHECKOUT = BUILDS_PROGRAMS and not IS_INSTALLED and not _IS_EDITABLE
+CHECKOUT_STATE = IMPORT_ROOT / ".gram"
 
 # Under lexer/, the folders that an #include may start from.
 INCLUDE_FOLDERS = ("runtime/include", "runtime/scan", "runtime/rules", "runtime/vector", "compiler")
@@ -33,7 +38,7 @@ def include_flags(lexer: Path = LEXER_SOURCES) -> list[str]:
 
 def shipped_corpus() -> Path:
     """The corpus that comes with Gram. Only a checkout's may be written to."""
-    return _DATA / "corpus"
+    return SOURCE_ROOT / "corpus"
 
 
 def default_corpus() -> Path:
@@ -46,6 +51,21 @@ def state_home() -> Path:
     return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state", "gram")
 
 
+def cache_folder() -> Path:
+    """Where tools and Bazel's results are kept, for all copies of Gram."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "gram"
+
+
+def build_folder() -> Path:
+    """Where the copies of Bazel's outputs are. They embed a Python, so each install has a folder of its own."""
+    if IS_CHECKOUT:
+        return CHECKOUT_STATE
+    import hashlib
+
+    key = hashlib.sha256(os.fsencode(f"{SOURCE_ROOT} {sys.base_prefix} {sys.version}")).hexdigest()[:12]
+    return cache_folder() / f"programs-{key}"
+
+
 def python() -> str:
     """The Python that the harnesses embed, with Gram's packages."""
     return str(CHECKOUT_STATE / "venv" / "bin" / "python") if IS_CHECKOUT else sys.executable
@@ -53,13 +73,13 @@ def python() -> str:
 
 def built(name: str) -> Path:
     """The file of //fuzz:harnesses that has this name."""
-    folder = CHECKOUT_STATE / "harnesses" if IS_CHECKOUT else _DATA / "fuzz"
+    folder = build_folder() / "harnesses" if BUILDS_PROGRAMS else SOURCE_ROOT / "fuzz"
     return _replaced(name) or next(folder.rglob(name), folder / name)
 
 
 def sanitized_python() -> Path:
     """A Python with the C lexer built in, under the sanitizers."""
-    folder = CHECKOUT_STATE / "sanitized_python" if IS_CHECKOUT else _DATA / "conformance"
+    folder = build_folder() / "sanitized_python" if BUILDS_PROGRAMS else SOURCE_ROOT / "conformance"
     return _replaced("sanitized_python") or folder / "sanitized_python"
 
 

@@ -2,12 +2,13 @@
 
 import argparse
 import os
+import subprocess
 import sys
 from pathlib import Path
 
 from gram.install.shell import fail
 from gram.locations import IMPORT_ROOT
-from gram.tools.build import bazel, install_c, lint, testing, wheel
+from gram.tools.build import bazel, install_c, lint, testing, toolchain
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -21,7 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     linter = add("lint", "Runs the formatters, the linters and the type checker.", "--fix lexer/runtime")
     linter.add_argument("--fix", action="store_true", help="format the files, and apply the safe fixes")
     linter.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: the whole checkout")
-    packer = add("wheel", "Builds a wheel, harnesses included.", "dist")
+    packer = add("wheel", "Builds a wheel, for Python 3.11 and every later one.", "dist")
     packer.add_argument("folder", nargs="?", type=Path, default=IMPORT_ROOT / "dist", help="default: dist")
     installer = add("install-c", "Installs libgram, its headers and gram.pc.", "~/.local")
     installer.add_argument("prefix", type=Path, metavar="PREFIX")
@@ -40,7 +41,8 @@ def main() -> int:
         case "lint":
             return testing.summarize(lint.run_linters(arguments.paths, arguments.fix))
         case "wheel":
-            print(arguments.folder / wheel.build_wheel(arguments.folder))
+            options = ("-I", "-m", "pip", "wheel", "--no-deps", f"--wheel-dir={arguments.folder}")
+            return subprocess.call([toolchain.environment() / "bin" / "python", *options, IMPORT_ROOT])
         case "install-c":
             install_c.install(arguments.prefix.absolute())
     return 0

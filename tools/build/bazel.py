@@ -5,14 +5,13 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
 from gram.install import shell
-from gram.install.shell import cache_folder, capture, fail
-from gram.locations import IMPORT_ROOT
+from gram.install.shell import capture, fail
+from gram.locations import IS_CHECKOUT, SOURCE_ROOT, build_folder, cache_folder
 from gram.tools.build import debian, toolchain
 
 VERSION = toolchain.CONDA_PACKAGES["bazel"][0]
@@ -23,7 +22,7 @@ Event = dict[str, Any]
 
 def users_bazel() -> str | None:
     for name in ("bazel", "bazelisk"):
-        if shutil.which(name) and f"bazel {VERSION}" in capture([name, "--version"], IMPORT_ROOT).stdout:
+        if shutil.which(name) and f"bazel {VERSION}" in capture([name, "--version"], SOURCE_ROOT).stdout:
             return name
     return None
 
@@ -38,7 +37,7 @@ def compile_locale(folder: Path) -> None:
 
 def locale_settings() -> list[str]:
     """Bazel reads a path with accents only in a Latin-1 locale, which few machines have."""
-    if f"{IMPORT_ROOT.resolve()}{cache_folder()}".isascii():
+    if f"{SOURCE_ROOT.resolve()}{cache_folder()}".isascii():
         return []
     return [f"LOCPATH={shell.cached('locale', compile_locale)}"]
 
@@ -55,13 +54,23 @@ def command(*arguments: str) -> list[str]:
     return ["env", *locale_settings(), f"JAVA_HOME={prefix}/lib/jvm", *real, *arguments]
 
 
-def run(verb: str, *arguments: str, startup: Sequence[str] = ()) -> tuple[bool, list[Event]]:
+def install_options() -> tuple[list[str], list[str]]:
+    """Start-up and build options for an install: they embed its Python, write nothing in it and soon end the server."""
+    return ["--max_idle_secs=10", "--nohome_rc", f"--output_base={build_folder()}/bazel"], [
+        f"--repo_env=GRAM_PYTHON={toolchain.base_python()}",
+        f"--disk_cache={cache_folder()}/bazel-results",
+        "--experimental_convenience_symlinks=ignore",
+    ]
+
+
+def run(verb: str, *arguments: str) -> tuple[bool, list[Event]]:
     """Runs `bazel build` or `bazel test`, with its output on standard error. Returns its success and its events."""
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "events.json")
         log.touch()
-        line = command(*startup, verb, f"--build_event_json_file={log}", *arguments)
-        status = subprocess.call(line, cwd=IMPORT_ROOT, stdin=subprocess.DEVNULL, stdout=2)
+        startup, options = ([], []) if IS_CHECKOUT else install_options()
+        line = command(*startup, verb, *options, f"--build_event_json_file={log}", *arguments)
+        status = subprocess.call(line, cwd=SOURCE_ROOT, stdin=subprocess.DEVNULL, stdout=2)
         return status == 0, [json.loads(event) for event in log.read_bytes().splitlines()]
 
 
@@ -69,16 +78,16 @@ def file_path(file: Event) -> Path:
     return Path(unquote(urlparse(file["uri"]).path))
 
 
-def build(*arguments: str, startup: Sequence[str] = ()) -> list[Path]:
+def build(*arguments: str) -> list[Path]:
     """Builds targets and returns their files. Only a terminal is shown the progress."""
-    succeeded, events = run("build", "--show_result=0", *(() if os.isatty(2) else QUIET), *arguments, startup=startup)
+    succeeded, events = run("build", "--show_result=0", *(() if os.isatty(2) else QUIET), *arguments)
     if not succeeded:
         fail(f"Bazel could not build {arguments[-1]}")
     return [file_path(file) for event in events for file in event.get("namedSetOfFiles", {}).get("files", [])]
 
 
 def query(expression: str) -> list[str]:
-    result = subprocess.run(command("query", *QUIET, expression), cwd=IMPORT_ROOT, stdout=subprocess.PIPE, text=True)
+    result = subprocess.run(command("query", *QUIET, expression), cwd=SOURCE_ROOT, stdout=subprocess.PIPE, text=True)
     if result.returncode != 0:
         fail("Bazel could not read the BUILD files")
     return result.stdout.split()

@@ -1,19 +1,15 @@
-"""Tests of the set-up steps, the staleness check, the test count and the wheel's format."""
+"""Tests of the set-up steps, the staleness check and the test count."""
 
-import base64
-import csv
-import hashlib
 import os
 import shutil
 import subprocess
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from gram import checkout, locations
 from gram.install import shell
-from gram.tools.build import bazel, debian, outputs, testing, toolchain, wheel
+from gram.tools.build import bazel, debian, outputs, testing, toolchain
 
 INSTALLER = Path(__file__).with_name("install_debian.sh")
 
@@ -94,10 +90,10 @@ def test_outputs_are_rebuilt_only_when_a_source_changes(tmp_path, monkeypatch):
     source = tmp_path / "lexer" / "scan.c"
     source.write_text("first")
     builds = []
-    monkeypatch.setattr(checkout, "IMPORT_ROOT", tmp_path)
-    monkeypatch.setattr(checkout, "CHECKOUT_STATE", tmp_path / ".gram")
+    monkeypatch.setattr(checkout, "SOURCE_ROOT", tmp_path)
+    monkeypatch.setattr(checkout, "build_folder", lambda: tmp_path / ".gram")
     monkeypatch.setattr(checkout, "BUILD_SETTINGS", ())
-    monkeypatch.setattr(outputs, "IS_CHECKOUT", True)
+    monkeypatch.setattr(outputs, "BUILDS_PROGRAMS", True)
     monkeypatch.setattr(bazel, "build", lambda target: builds.append(target) or [source])
     group = checkout.Outputs("the lexer", "//lexer:all", ("lexer",))
 
@@ -139,17 +135,3 @@ def test_every_failure_is_counted(tmp_path, capsys, succeeded, status, cases, to
     events = [{"id": {"testResult": {"label": "//a:b"}}, "testResult": result}]
     assert testing.summarize(testing.read_results(succeeded, events)) == (0 if succeeded else 1)
     assert capsys.readouterr().out.splitlines()[-1] == total
-
-
-def test_the_wheel_records_every_file_and_keeps_programs_executable(tmp_path, monkeypatch):
-    (tmp_path / "README.md").write_text("# Gram")
-    monkeypatch.setattr(wheel, "IMPORT_ROOT", tmp_path)
-    wheel.write_wheel(tmp_path / "gram.whl", {"gram/a, b.sh": INSTALLER})
-
-    with zipfile.ZipFile(tmp_path / "gram.whl") as archive:
-        *rows, own_row = csv.reader(archive.read(f"{wheel.NAME}.dist-info/RECORD").decode().splitlines())
-        assert [row[0] for row in (*rows, own_row)] == archive.namelist()
-        for name, digest, _ in rows:
-            recorded = base64.urlsafe_b64decode(digest.removeprefix("sha256=") + "=")
-            assert recorded == hashlib.sha256(archive.read(name)).digest()
-        assert archive.getinfo("gram/a, b.sh").external_attr >> 16 & 0o111

@@ -4,8 +4,9 @@ import os
 import shlex
 import venv
 
-from gram.install.shell import cache_folder, locked
+from gram.install.shell import locked
 from gram.locations import CHECKOUT_STATE as STATE
+from gram.locations import cache_folder
 from gram.tools.build import toolchain
 
 

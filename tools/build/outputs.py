@@ -1,16 +1,14 @@
-"""Rebuilds a checkout's copies of Bazel's outputs. A command does so before it calls the code that runs them."""
+"""Rebuilds the copies of Bazel's outputs. A command does so before it calls the code that runs them."""
 
 from gram.checkout import Outputs
-from gram.locations import IS_CHECKOUT
+from gram.locations import BUILDS_PROGRAMS
 
 
 def update(*wanted: Outputs) -> None:
-    """Rebuilds those whose sources changed. An installed Gram has them all."""
+    """Builds those that are missing, or whose sources changed."""
     for outputs in wanted:
-        if IS_CHECKOUT and outputs.is_stale():
-            fingerprint = outputs.fingerprint()  # Taken first, so that an edit during the build counts as a change.
+        if BUILDS_PROGRAMS and outputs.is_stale():
             _rebuild(outputs)
-            outputs.stamp.write_bytes(fingerprint)
 
 
 def _rebuild(outputs: Outputs) -> None:
@@ -21,6 +19,7 @@ def _rebuild(outputs: Outputs) -> None:
 
     say(f"building {outputs.title}")
     with locked(outputs.folder):
+        fingerprint = outputs.fingerprint()  # Taken first, so that an edit during the build counts as a change.
         outputs.folder.mkdir(exist_ok=True)
         for output in bazel.build(outputs.target):
             # A rename leaves the old file to any campaign that is still running it.
@@ -28,3 +27,4 @@ def _rebuild(outputs: Outputs) -> None:
             incoming.unlink(missing_ok=True)
             shutil.copy(output, incoming)
             incoming.replace(outputs.folder / output.name)
+        outputs.stamp.write_bytes(fingerprint)

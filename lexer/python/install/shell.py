@@ -1,7 +1,6 @@
 """What every set-up step needs: running a program, telling the user, taking turns and the user's cache."""
 
 import fcntl
-import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
+
+from gram.locations import cache_folder
 
 Command = Sequence[str | Path]
 
@@ -55,11 +56,6 @@ def locked(folder: Path) -> Iterator[None]:
     with lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
-
-
-def cache_folder() -> Path:
-    """Where tools and Bazel's results are kept, for all checkouts."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "gram"
 
 
 def cached(name: str, install: Callable[[Path], None]) -> Path:

@@ -13,7 +13,8 @@ import jinja2
 import tomli_w
 
 from gram import locations
-from gram.install.shell import cache_folder, cached, run
+from gram.install.shell import cached, run
+from gram.locations import cache_folder
 from gram.tools.bench.lexer.grammars import Grammar
 
 HERE = Path(__file__).parent
