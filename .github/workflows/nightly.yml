@@ -25,12 +25,12 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/tool-cache
       - name: Restore the working corpus
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: ${{ runner.temp }}/state
           key: state-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -44,13 +44,13 @@ jobs:
         run: .ci/fuzz-shard "$DURATION" "$((GITHUB_RUN_NUMBER * 100 + SHARD))" "$RUNNER_TEMP/out" "$RUNNER_TEMP/state"
       - name: Keep the findings and the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}-${{ github.run_attempt }}
           path: ${{ runner.temp }}/out
       - name: Save the working corpus
         if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: ${{ runner.temp }}/state
           key: state-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -74,16 +74,17 @@ jobs:
       contents: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.ref_name }}
           fetch-depth: 0
       - uses: ./.github/actions/tool-cache
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: ${{ runner.temp }}/shards
       - name: Update the pull request of new cases
         env:
           GH_TOKEN: ${{ github.token }}
-        run: .ci/propose-cases "$RUNNER_TEMP"/shards/*/corpus
+        # Several artifacts get a folder each, but a lone one does not.
+        run: find "$RUNNER_TEMP/shards" -maxdepth 2 -name corpus -exec .ci/propose-cases {} +

@@ -19,7 +19,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/tool-cache
@@ -28,12 +28,12 @@ jobs:
   fuzz:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/tool-cache
       - name: Start from a nightly working corpus
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: ${{ runner.temp }}/state
           key: state-
@@ -42,7 +42,7 @@ jobs:
         run: .ci/fuzz-shard 300 "$GITHUB_RUN_NUMBER" "$RUNNER_TEMP/out" "$RUNNER_TEMP/state"
       - name: Keep the findings and the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: campaign-${{ github.run_attempt }}
           path: ${{ runner.temp }}/out

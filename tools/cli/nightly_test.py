@@ -42,7 +42,8 @@ def shell(tmp_path):
     return run
 
 
-def test_nights_add_up_in_one_pull_request(shell, gram, divergence, tmp_path):
+@pytest.mark.parametrize("workflow_changes", [False, True])
+def test_nights_add_up_in_one_pull_request(shell, gram, divergence, tmp_path, workflow_changes):
     def night(*sources):
         shards = [Corpus(tmp_path / f"shard-{source.decode()}") for source in sources]
         for shard, source in zip(shards, sources, strict=True):
@@ -55,7 +56,10 @@ def test_nights_add_up_in_one_pull_request(shell, gram, divergence, tmp_path):
 
     night(b"bug", b"bug", b"bug")
     assert proposed() == ["bug"]
+    if workflow_changes:
+        shell("mkdir -p .github/workflows && touch .github/workflows/new.yml && git add . && git commit -qm Change")
     night(b"odd")
+    assert not shell(f"git -C ../origin ls-tree {BRANCH} .github")  # GitHub would have refused the push.
     assert proposed() == ["bug", "odd"]
     calls = [line.split()[:3] for line in (tmp_path / "gh.log").read_text().splitlines() if line.startswith("pr ")]
     assert calls == [["pr", "create", "--head"], ["pr", "edit", "7"]]
