@@ -35,6 +35,7 @@ def has_libfuzzer() -> bool:
 PROBES: dict[str, Callable[[], object]] = {
     "afl++": afl_runtime,
     "gcc-aarch64-linux-gnu": lambda: shutil.which("aarch64-linux-gnu-gcc"),
+    "gcc-mingw-w64-x86-64-win32": lambda: shutil.which("x86_64-w64-mingw32-gcc"),
     "graphviz": lambda: shutil.which("dot"),
     "libc6-dev-arm64-cross": Path("/usr/aarch64-linux-gnu/include/stdio.h").exists,
     "libclang-rt-dev": has_libfuzzer,
@@ -45,6 +46,7 @@ PROBES: dict[str, Callable[[], object]] = {
     "python3-venv": lambda: find_spec("ensurepip"),
     "qemu-user": lambda: shutil.which("qemu-aarch64"),
     "unicode-data": Path("/usr/share/unicode/CaseFolding.txt").exists,
+    "wasi-libc": Path("/usr/include/wasm32-wasi/stdio.h").exists,
 }
 
 

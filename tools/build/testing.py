@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from gram.tools.build import bazel, debian
 
-EXTRAS = ("graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
+EXTRAS = ("gcc-mingw-w64-x86-64-win32", "wasi-libc", "graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):

@@ -14,6 +14,7 @@ from gram.visible import visible
 EXAMPLE = """\
 gram export json build/json && cc -std=c11 -O2 -c build/json/*.c
 gram export demo.toml build/demo --prefix demo --no-runtime
+gram export json vendor --single-file
 gram export --check json build/json"""
 
 
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--check", action="store_true", help="write nothing; exit 1 if a file was edited or the export is stale")
     add("--force", action="store_true", help="replace files that were edited, or are of another export")
     add("--prefix", metavar="NAME", help="start every generated name with this (default: gram)")
+    add("--single-file", action="store_true", default=None, help="write one .c file and one .h file")
     add("--no-runtime", dest="runtime", action="store_false", default=None, help="leave out the run-time sources")
     add("--keep-case", action="store_true", default=None, help="keep the case of keywords and names in their ids")
 
@@ -31,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     language = options.load_language(arguments.language)
     folder: Path = arguments.folder
-    given = {key: value for key in ("prefix", "runtime", "keep_case") if (value := getattr(arguments, key)) is not None}
+    given = {key: value for key in vars(Options()) if (value := getattr(arguments, key)) is not None}
     # A check needs no reminder of how the export was made.
     settings = replace(export.recorded_options(folder) if arguments.check else Options(), **given)
     try:

@@ -26,10 +26,11 @@ def export_session_tables(
     prefix: str = "gram",
     runtime: bool = True,
     keep_case: bool = False,
+    single_file: bool = False,
     force: bool = False,
 ) -> Manifest:
     """Writes the session's language as C, and returns the manifest. The options are those of `gram export`."""
-    options = Options(prefix=prefix, runtime=runtime, keep_case=keep_case)
+    options = Options(prefix=prefix, runtime=runtime, keep_case=keep_case, single_file=single_file)
     return export(session.portable_language, Path(directory), options, force=force)
 
 

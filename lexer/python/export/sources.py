@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gram import _native, locations
 from gram.c_lexer import compile_language
+from gram.export import single_file
 from gram.export.names import Namespace, c_string
 from gram.language import Comments, Indentation, Language, LanguageError
 from gram.reference.codes import BUILT_IN_KINDS
@@ -18,6 +19,7 @@ _ARRAY_FILES = {
     "gram_lexer_symbols.c": "The symbols: their texts, and a trie sorted for maximal munch.",
     "gram_lexer_automaton.c": "The rules, and the automaton that matches them.",
 }
+_SINGLE_FILE = "The whole export is this file and one other: a header and a source."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,7 @@ class Options:
     prefix: str = "gram"  # Of every generated name, as in gram_language and GRAM_KEYWORD_FN.
     runtime: bool = True  # Whether the run time's sources are copied in.
     keep_case: bool = False  # Whether ids keep the case of their texts.
+    single_file: bool = False  # Whether all is joined into PREFIX_lexer.h and PREFIX_lexer.c.
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z]\w*", self.prefix, re.ASCII):
@@ -33,18 +36,26 @@ class Options:
 
 def sources(language: Language, options: Options) -> dict[str, bytes]:
     """Every file of the export but the manifest."""
-    runtime = _runtime_files()
-    headers = b"".join(text for name, text in runtime.items() if name.endswith(".h"))
-    runtime_names = re.findall(
-        r"\b(?:gram_|GRAM_|Gram)\w+", re.sub(r"/\*.*?\*/|//.*?\n", "", headers.decode(), flags=re.S)
-    )
+    # An export has them all in one folder, so each has a name of its own and is included by that alone.
+    paths = locations.c_files("runtime")
+    runtime = {path.name: path.read_text("utf-8") for path in paths}
+    headers = "".join(text for name, text in runtime.items() if name.endswith(".h"))
+    runtime_names = re.findall(r"\b(?:gram_|GRAM_|Gram)\w+", re.sub(r"/\*.*?\*/|//.*?\n", "", headers, flags=re.S))
     generated = _Generator(language, options, runtime_names).files()
-    return {name: text.encode() for name, text in generated.items()} | (runtime if options.runtime else {})
+    files = generated | (runtime if options.runtime else {})
+    if options.single_file:
+        public = [path.name for path in paths if path.parent.name == "include"]
+        public += [name for name in generated if name.endswith(".h")]
+        tables = [name for name in generated if name.endswith(".c")]
+        scanner = [name for name in runtime if name.endswith(".c") and options.runtime]
+        joined = single_file.join(f"{options.prefix}_lexer", generated | runtime, public, tables, scanner)
+        files = {name: _banner(language, _SINGLE_FILE) + text for name, text in joined.items()}
+    return {name: text.encode() for name, text in files.items()}
 
 
-def _runtime_files() -> dict[str, bytes]:
-    """An export has them all in one folder, so each has a name of its own and is included by that alone."""
-    return {path.name: path.read_bytes() for path in locations.c_files("runtime")}
+def _banner(language: Language, job: str) -> str:
+    name = c_string(language.name)
+    return f"// Written by `gram export` from the language {name}. Run it again; do not edit.\n// {job}\n"
 
 
 class _Generator:
@@ -65,21 +76,17 @@ class _Generator:
         files = {
             "gram_lexer_config.h": self._header("CONFIG", "How comments and layout are set.", self._config()),
             "gram_lexer_codes.h": self._header("CODES", "The language, and the ids of what it holds.", self._codes()),
-            "gram_lexer_language.c": self._banner("The language, and the tables of its other scanners.")
+            "gram_lexer_language.c": _banner(self.language, "The language, and the tables of its other scanners.")
             + f"{include}\n{declarations}{scanners}\nconst GramLanguage {self.symbol} = {{{initializer}\n}};\n",
         }
         for (name, job), text in zip(_ARRAY_FILES.items(), arrays, strict=True):
-            files[name] = self._banner(job) + include + text
+            files[name] = _banner(self.language, job) + include + text
         return files
-
-    def _banner(self, job: str) -> str:
-        name = c_string(self.language.name)
-        return f"// Written by `gram export` from the language {name}. Run it again; do not edit.\n// {job}\n"
 
     def _header(self, title: str, job: str, sections: Iterable[str]) -> str:
         guard = self.names.claim(f"{self.prefix}_LEXER_{title}_H", "a header's guard")
         body = "\n".join(section for section in sections if section)
-        return f"{self._banner(job)}#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
+        return f"{_banner(self.language, job)}#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
 
     def _codes(self) -> list[str]:
         refusal = f"these tables are for version {ABI_VERSION} of Gram's ABI and the run time is not; export again"

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__SSE2__) && defined(__GNUC__)
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(GRAM_NO_VECTOR)
 #define GRAM_SSE2
 #include <emmintrin.h>
 #endif

@@ -4,7 +4,9 @@
 
 #include "gram_lexer.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* -DGRAM_NO_VECTOR leaves plain C. So does gcc for Windows, which spills AVX registers to a misaligned stack. */
+#if defined(GRAM_NO_VECTOR) || ((defined(_WIN32) || defined(__CYGWIN__)) && !defined(__clang__))
+#elif defined(__x86_64__) && defined(__GNUC__)
 #define GRAM_HAS_AVX2
 #elif defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__GNUC__)
 #define GRAM_HAS_NEON

@@ -58,16 +58,20 @@ INLINE uint64_t running_parity(uint64_t mask) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0));
 }
 
-/* Left to themselves, compilers make branches of these two, and nothing can foresee those. */
+/* Left to themselves, compilers make branches of these two, and nothing can foresee those.
+ * Each instruction is written as {AT&T|Intel}, since -masm=intel chooses the second. */
 INLINE uint64_t choose(uint64_t one, uint64_t other, uint64_t if_equal, uint64_t otherwise) {
-    __asm__("cmpq %2, %1\n\tcmoveq %3, %0" : "+r"(otherwise) : "r"(other), IN_PLACE(one), "r"(if_equal) : "cc");
+    __asm__("cmp{q %2, %1| %1, %2}\n\tcmove{q %3, %0| %0, %3}"
+            : "+r"(otherwise)
+            : "r"(other), IN_PLACE(one), "r"(if_equal)
+            : "cc");
     return otherwise;
 }
 
 INLINE uint32_t leading_zeros_or(uint64_t mask, uint32_t if_empty) {
     if (__builtin_constant_p(mask) && mask == 0)
         return if_empty;
-    __asm__("lzcntq %0, %0\n\tcmovcl %1, %k0" : "+&r"(mask) : IN_PLACE(if_empty) : "cc");
+    __asm__("lzcnt{q} %0, %0\n\tcmovc{l %1, %k0| %k0, %1}" : "+&r"(mask) : IN_PLACE(if_empty) : "cc");
     return (uint32_t)mask;
 }
 
