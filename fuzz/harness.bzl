@@ -1,5 +1,7 @@
 """Builds a harness for libFuzzer and for AFL++, from one source and from the same object files."""
 
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//tools/build:c.bzl", "FIXED_ADDRESS_LINKOPTS", "gram_cc_binary")
 load("//tools/build:python.bzl", "gram_py_binary", "gram_py_test")
 load(":harness/harnesses.bzl", "HARNESSES")
@@ -65,7 +67,7 @@ def gram_fuzz_reference(name, overrides = [], **kwargs):
 
     # Sanitizers would only check mypyc, and more optimizing doubles the time to build.
     covered = Label("//fuzz:harness/reference_coverage.txt")
-    native.cc_library(
+    cc_library(
         name = name,
         srcs = [name + ".c"],
         copts = COVERAGE_COPTS + [

@@ -33,7 +33,7 @@ def gram_lexer_library(name, language, prefix = "gram", keep_case = False, deps 
         name = name,
         srcs = sources,
         hdrs = headers,
-        includes = ["."],
+        includes = ["."] if native.package_name() else [],  # The root is there already, and Bazel refuses it.
         deps = deps + [Label("//lexer/runtime")],
         **kwargs
     )

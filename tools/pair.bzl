@@ -1,5 +1,6 @@
 """Gives a workspace the fuzz targets and a conformance test for a pair of its own lexers (docs/your-own-lexer.md)."""
 
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("//tools/build:c.bzl", "gram_cc_variant")
 load("//tools/build:python.bzl", "gram_py_binary", "gram_py_main_test")
 
@@ -15,7 +16,7 @@ def gram_adapter_library(name, srcs, deps = [], **kwargs):
       **kwargs: for the cc_binary.
     """
     plain = "plain_" + name
-    native.cc_binary(
+    cc_binary(
         name = plain,
         srcs = srcs,
         deps = deps + [Label("//conformance:adapter_header")],

@@ -31,7 +31,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     if sys.argv[1] == "bazel":
-        if not Path.cwd().is_relative_to(IMPORT_ROOT.resolve()) and not Path("WORKSPACE").exists():
+        if not Path.cwd().is_relative_to(IMPORT_ROOT.resolve()) and not any(
+            map(os.path.exists, ("WORKSPACE", "MODULE.bazel"))
+        ):
             os.chdir(IMPORT_ROOT)
         os.execvp("env", bazel.command(*sys.argv[2:]))
     arguments = parse_arguments()

@@ -1,5 +1,7 @@
 """One static library from several cc_library targets and all that they depend on."""
 
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
 def _archive_impl(ctx):
     inputs = depset(transitive = [dep[CcInfo].linking_context.linker_inputs for dep in ctx.attr.deps]).to_list()
     libraries = [library for input in inputs for library in input.libraries]

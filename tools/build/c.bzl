@@ -2,6 +2,8 @@
 
 # Loading this has the compiler installed before Bazel looks for one.
 load("@gram_toolchain//:defs.bzl", "PYTHON")  # buildifier: disable=load
+load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
 
 C_FLAGS = [
     "-std=c11",
@@ -27,10 +29,10 @@ SANITIZE_COPTS = [
 ]
 
 def gram_cc_library(name, copts = [], **kwargs):
-    native.cc_library(name = name, copts = C_FLAGS + copts, linkstatic = True, **kwargs)
+    cc_library(name = name, copts = C_FLAGS + copts, linkstatic = True, **kwargs)
 
 def gram_cc_binary(name, copts = [], **kwargs):
-    native.cc_binary(name = name, copts = C_FLAGS + copts, **kwargs)
+    cc_binary(name = name, copts = C_FLAGS + copts, **kwargs)
 
 _COPT = "//command_line_option:copt"
 _LINKOPT = "//command_line_option:linkopt"

@@ -1,5 +1,7 @@
 """An aspect that runs clang-tidy on each source file of a C target, with that target's flags."""
 
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
 # Says nothing unless it fails, and then names files as the checkout does. The sanitizers' headers come with Clang.
 _COMMAND = """
 log=$1; shift

@@ -10,6 +10,11 @@ _STAND_INS = {
     "bazel_skylib": {"bzl_library.bzl": "def bzl_library(**kwargs):\n    pass\n"},
     "rules_cc": {
         "cc/BUILD": "",
+        "cc/cc_binary.bzl": _native_aliases("cc_binary"),
+        "cc/cc_library.bzl": _native_aliases("cc_library"),
+        "cc/common/BUILD": "",
+        "cc/common/cc_info.bzl": "load(':native.bzl', 'NativeCcInfo')\nCcInfo = NativeCcInfo\n",
+        "cc/common/native.bzl": "NativeCcInfo = CcInfo\n",
         "cc/defs.bzl": _native_aliases("cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"),
     },
     "rules_python": {
@@ -40,7 +45,7 @@ def _toolchain_impl(ctx):
     ctx.file("defs.bzl", "".join(["%s = %r\n" % (name.upper(), found[name]) for name in constants]))
     ctx.file("BUILD", ctx.read(Label("//tools/build:toolchain.BUILD")))
 
-_toolchain = repository_rule(implementation = _toolchain_impl, environ = ["GRAM_PYTHON", "XDG_CACHE_HOME"])
+gram_toolchain = repository_rule(implementation = _toolchain_impl, environ = ["GRAM_PYTHON", "XDG_CACHE_HOME"])
 
 # buildifier: disable=unnamed-macro
 def gram_dependencies():
@@ -48,5 +53,5 @@ def gram_dependencies():
     for name, files in _STAND_INS.items():
         if not native.existing_rule(name):
             _stand_in(name = name, files = files)
-    _toolchain(name = "gram_toolchain")
+    gram_toolchain(name = "gram_toolchain")
     gram_oracles(name = "gram_oracles")

@@ -79,13 +79,10 @@ def clang_tidy(files: list[Path], fix: bool) -> bool:
 
 
 def buildifier(files: list[Path], fix: bool) -> bool:
-    # Without downloads, the built-in rules are the only ones there are.
-    built_in = ["cc-binary", "cc-common", "cc-info", "cc-library", "cc-test", "sh-binary", "sh-test"]
-    warnings = ",".join([*(f"-native-{name}" for name in built_in), "-function-docstring-args"])
     program = toolchain.conda_package("buildifier") / "bin" / "buildifier"
     if fix:
-        passes(program, "--mode=fix", "--lint=fix", f"--warnings={warnings}", *files)
-    return passes(program, "--mode=check", "--lint=warn", f"--warnings={warnings}", *files)
+        passes(program, "--mode=fix", "--lint=fix", "--warnings=-function-docstring-args", *files)
+    return passes(program, "--mode=check", "--lint=warn", "--warnings=-function-docstring-args", *files)
 
 
 def actionlint(files: list[Path], fix: bool) -> bool:

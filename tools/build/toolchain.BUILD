@@ -1,5 +1,6 @@
 # @gram_toolchain: the parts of Python, mypyc and AFL++ that C code is built against.
 
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load(":defs.bzl", "EMBED_FLAGS")
 
 package(default_visibility = ["//visibility:public"])
