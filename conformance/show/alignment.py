@@ -12,7 +12,7 @@ from gram.conformance.compare.records import ABSENT, NO_KIND, Diagnostic, Token,
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.pair import SIDES
 from gram.conformance.show.excerpt import Excerpt, excerpt, lines_above, position
-from gram.visible import clip, decode, encode, visible, visible_lines
+from gram.visible import clip, condense, decode, encode, visible, visible_lines
 
 ROWS_BEFORE, ROWS_FROM = 2, 4
 LINES_ABOVE = 2
@@ -156,7 +156,7 @@ def _cells(source: bytes, record: _Record | None, opposite: _Record | None) -> t
         values = own | {it: _literals(own[it], other[it])[0] for it in ("literal", "text")}
         content = Cell(" ".join(f"{field}={_format(field, values[field])}" for field in details), True)
     else:
-        content = Cell(clip(source[start : start + min(length, 8 * TEXT_CELLS)], TEXT_CELLS), False)
+        content = Cell(condense(source[start : start + length], TEXT_CELLS), False)
     return (
         Cell(
             "token" if name == NO_KIND else visible(str(name)[:64]),

@@ -70,6 +70,11 @@ def test_streams_are_aligned_and_the_field_is_marked():
     ]
 
 
+def test_a_long_run_in_a_token_is_a_count():
+    rows = align(b"0" * 256, (([token("NUMBER", 0, 256)], []), ([token("NUMBER", 0, 255)], []))).rows
+    assert (rows[0].left[3].text, rows[0].right[3].text) == ('"0" × 256', '"0" × 255')
+
+
 def test_long_literals_are_shown_where_they_part():
     left, right = ([token("STRING", 0, 1, literal=("x" * 500 + end).encode())] for end in "éè")
     assert align(b"s", ((left, []), (right, []))).headline.endswith(f'xé", candidate "…{"x" * 20}è"')

@@ -101,9 +101,7 @@ def _runs(text: str, reach: int) -> Iterator[tuple[str, int]]:
         if unit := _repeated_unit(text, start):
             if done < start:
                 yield text[done:start], 1
-            done = start
-            while text.startswith(unit, done):
-                done += len(unit)
+            done = next(re.compile(f"(?:{re.escape(unit)})++").finditer(text, start)).end()
             yield unit, (done - start) // len(unit)
         start = max(done, start + 1)
     if done < len(text):
