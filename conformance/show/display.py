@@ -1,92 +1,73 @@
-"""Draws an Alignment for a terminal. Nothing is said by colour alone."""
+"""Draws an Alignment for a terminal. Nothing is said by colour alone.
+
+Rich is imported only when there is something to draw, since that takes as long as comparing a small file.
+"""
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gram.conformance.show.alignment import Alignment, Cell
 from gram.visible import width
 
-_STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33"}
-_GAP = "  "
+_NO_WRAPPING = 1_000_000  # In cells.
 
 
 def paint(text: str, style: str) -> str:
     """Colours a text for standard output, if that is a terminal and NO_COLOR is not set."""
-    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wanted and text else text
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text
+    from rich.style import Style
+
+    return Style.parse("bold red" if style == "red" else style).render(text)
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Sets printable texts in columns."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    padded = ((text + " " * (room - width(text)) for text, room in zip(row, widths, strict=True)) for row in rows)
-    return [_GAP.join(cells).rstrip() for cells in padded]
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Sets printable texts in columns, a line for each row. They may be painted."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table.grid(padding=(0, 2))
+    for row in rows:
+        grid.add_row(*map(Text.from_ansi, row))
+    lines = Console(width=_NO_WRAPPING).render_lines(grid, pad=False)
+    return ["".join(it.style.render(it.text) if it.style else it.text for it in line).rstrip() for line in lines]
 
 
 def render(alignment: Alignment, *, colour: bool = True) -> str:
-    return "\n".join(line.rstrip() for line in _Drawing(alignment, colour).lines())
+    def styled(text: str, style: str) -> str:
+        return paint(text, style) if colour else text
+
+    def side(cells: Sequence[Cell]) -> list[str]:
+        return [styled(cell.text, "red") if cell.differs else cell.text for cell in cells] or [""]
+
+    text, caret = alignment.excerpt.lines()
+    numbers = [*range(alignment.line - len(alignment.above), alignment.line + 1), ""]
+    margins = [styled(f"  {number:>{len(str(alignment.line))}} | ", "dim") for number in numbers]
+    lines = [styled(alignment.headline, "bold"), ""]
+    lines += map(str.__add__, margins, [*alignment.above, text, styled(caret, "red")])
+    if alignment.rows:
+        left, signs, right = zip(*_with_underlines(alignment), strict=True)
+        heading = styled(alignment.names[0], "dim"), " ", styled(alignment.names[1], "dim")
+        body = zip(table(map(side, left)), (styled(it, "red") for it in signs), table(map(side, right)), strict=True)
+        lines += ["", *(f"  {line}" for line in table([heading, *body]))]
+    for name, report in alignment.reports:
+        lines += ["", styled(f"  {name}:", "bold"), *(f"    {line}" for line in report.split("\n"))]
+    if alignment.others:
+        lines += ["", styled(f"  and {counted(alignment.others, 'more difference')}", "dim")]
+    return "\n".join(line.rstrip() for line in lines)
 
 
-class _Drawing:
-    def __init__(self, alignment: Alignment, colour: bool) -> None:
-        self.alignment = alignment
-        self.colour = colour
-
-    def lines(self) -> Iterator[str]:
-        yield self._paint(self.alignment.headline, "bold")
-        yield ""
-        yield from self._source()
-        if self.alignment.rows:
-            yield ""
-            yield from self._streams()
-        for name, report in self.alignment.reports:
-            yield ""
-            yield self._paint(f"  {name}:", "bold")
-            yield from (f"    {line}" for line in report.split("\n"))
-        if self.alignment.others:
-            yield ""
-            yield self._paint(f"  and {counted(self.alignment.others, 'more difference')}", "dim")
-
-    def _source(self) -> Iterator[str]:
-        text, caret = self.alignment.excerpt.lines()
-        last, above = self.alignment.line, self.alignment.above
-        digits = len(str(last))
-        for number, line in enumerate([*above, text], last - len(above)):
-            yield self._paint(f"  {number:{digits}} | ", "dim") + line
-        yield self._paint(f"  {'':{digits}} | ", "dim") + self._paint(caret, "red")
-
-    def _streams(self) -> Iterator[str]:
-        rows, names = self.alignment.rows, self.alignment.names
-        left, right = _column_widths([row.left for row in rows]), _column_widths([row.right for row in rows])
-        middle = max(sum(left) + len(_GAP) * len(left), len(names[0]) + len(_GAP))
-
-        def join(first: Sequence[Cell], sign: str, second: Sequence[Cell]) -> str:
-            padding = " " * (middle - (sum(left) + len(_GAP) * len(left) if first else 0))
-            return f"  {self._side(first, left)}{padding}{self._paint(sign, 'red')}{_GAP}{self._side(second, right)}"
-
-        yield self._paint(f"  {names[0]:{middle}} {_GAP}{names[1]}", "dim")
-        for row in rows:
-            yield join(row.left, row.sign, row.right)
-            if row.is_focus:
-                yield join(_underline(row.left), " ", _underline(row.right))
-
-    def _side(self, cells: Sequence[Cell], widths: Sequence[int]) -> str:
-        return "".join(
-            (self._paint(cell.text, "red") if cell.differs else cell.text) + " " * (room - width(cell.text)) + _GAP
-            for cell, room in zip(cells, widths, strict=False)
-        )
-
-    def _paint(self, text: str, style: str) -> str:
-        return paint(text, style) if self.colour and text.strip() else text
-
-
-def _column_widths(sides: Sequence[Sequence[Cell]]) -> list[int]:
-    return [max(width(cell.text) for cell in column) for column in zip(*filter(None, sides), strict=True)]
+def _with_underlines(alignment: Alignment) -> Iterator[tuple[Sequence[Cell], str, Sequence[Cell]]]:
+    for row in alignment.rows:
+        yield row.left, row.sign, row.right
+        if row.is_focus:
+            yield _underline(row.left), " ", _underline(row.right)
 
 
 def _underline(cells: Sequence[Cell]) -> list[Cell]:

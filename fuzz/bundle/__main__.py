@@ -38,7 +38,7 @@ def add_python(home: Path, program: Path) -> None:
     """Copies the standard library, Gram's package, and the shared libraries that `program` loads."""
     library = Path(sysconfig.get_path("stdlib"))
     shutil.copytree(library, home / library.relative_to(sys.base_prefix), ignore=_UNUSED, ignore_dangling_symlinks=True)
-    checkout.stage(home, checkout.package_files())
+    checkout.stage(home)
     (home / "lib").mkdir(exist_ok=True)
     loaded = subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
     for name, path in re.findall(r"(\S+) => (/.*) \(", loaded):

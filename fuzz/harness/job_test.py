@@ -25,7 +25,7 @@ _os.register_at_fork(before=lambda: _log.write(b"before "), after_in_child=lambd
 def without_reference(tmp_path_factory):
     """A copy of the package with no interpreted reference to fall back on."""
     root = tmp_path_factory.mktemp("package")
-    checkout.stage(root, checkout.package_files())
+    checkout.stage(root)
     for module in (root / "gram/reference").glob("*.py"):
         if module.stem != "__init__":
             module.unlink()
@@ -176,7 +176,7 @@ def test_afl_sees_coverage_and_uses_the_mutator(make_job):
 def test_python_hears_of_both_halves_of_a_fork_by_afl(make_job, tmp_path, monkeypatch):
     """From Python 3.13 on, the second half alone is fatal."""
     root, log = tmp_path / "root", tmp_path / "forks"
-    checkout.stage(root, checkout.package_files())
+    checkout.stage(root)
     module = root / "gram/fuzz/harness/differential.py"
     module.chmod(0o644)
     module.write_text(module.read_text() + _LOG_FORKS.format(log=str(log)))

@@ -9,15 +9,7 @@ from pathlib import Path
 
 from gram.locations import IMPORT_ROOT, SOURCE_ROOT, build_folder
 
-FOLDERS = ("lexer", "reference", "corpus", "conformance", "fuzz", "tools", "docs", ".ci", ".github", ".clusterfuzzlite")
 BUILD_SETTINGS = (".bazelrc", "tools/build/c.bzl", "tools/build/python.bzl", "tools/build/requirements.txt")
-
-
-def checkout_files() -> list[Path]:
-    """The project's own files, from the top of the checkout, which need not be a Git repository."""
-    paths = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
-    files = [path.relative_to(IMPORT_ROOT) for path in paths if path.is_file()]
-    return sorted(file for file in files if not {".git", ".hypothesis", "__pycache__"} & set(file.parts))
 
 
 def source_files(path: str) -> Iterator[str]:
@@ -30,31 +22,22 @@ def source_files(path: str) -> Iterator[str]:
                 yield from source_files(f"{path}/{name}")
 
 
-def files_at(source: str, place: str) -> dict[str, Path]:
-    """Maps each source file of a folder from its name under `place` to its path in the checkout."""
-    top = IMPORT_ROOT / source
-    paths = [Path(path) for path in source_files(str(top))]
-    return {str(place / path.relative_to(top)): path for path in paths if path.name != "conftest.py"}
-
-
-def package_files() -> dict[str, Path]:
-    """Every file of the package but its tests. Under Bazel, these are the files that the running target depends on."""
+def package_folders() -> dict[str, str]:
+    """The table of import names, as paths: {"gram/reference": "reference", ...}."""
     import tomllib
 
-    folders = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
-    files: dict[str, Path] = {}
-    for package, folder in folders.items():
-        files |= files_at(folder, package.replace(".", "/"))
-    return files
+    table = tomllib.loads((IMPORT_ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
+    return {package.replace(".", "/"): folder for package, folder in table.items()}
 
 
-def stage(folder: Path, files: dict[str, Path]) -> None:
-    """Copies each file to its name under `folder`. With `package_files`, that gives a real package `gram`."""
+def stage(top: Path) -> None:
+    """Copies the package to top/gram, without tests. Under Bazel it has only what the running target depends on."""
     import shutil
 
-    for name, path in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, folder / name)
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "*_test.*", "conftest.py", "testdata")
+    for place, folder in package_folders().items():
+        if (IMPORT_ROOT / folder).is_dir():
+            shutil.copytree(IMPORT_ROOT / folder, top / place, ignore=left_out)
 
 
 class Outputs:

@@ -1,7 +1,6 @@
 """Spells out whatever would not show, or would act, on a terminal or a page. All foreign text goes through here."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -59,13 +58,11 @@ def spell(character: str) -> str:
 
 def width(text: str) -> int:
     """How many cells of a terminal a printable text takes."""
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
 
-
-def _cells(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    return cell_len(text)
 
 
 def clip(text: bytes, cells: int, *, keep_end: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from gram.install.shell import capture, fail
 from gram.locations import CHECKOUT_STATE, IMPORT_ROOT
 from gram.tools.build import bazel, toolchain
 from gram.tools.build.testing import Result
+
+FOLDERS = ("lexer", "reference", "conformance", "fuzz", "tools", "docs", "corpus", ".github")
 
 
 def passes(program: str | Path, *arguments: str | Path) -> bool:
@@ -33,35 +36,28 @@ def ruff_check(files: list[Path], fix: bool) -> bool:
     return passes(pinned("ruff"), "check", "--quiet", "--output-format=concise", *files)
 
 
-def mypy(files: list[Path], fix: bool) -> bool:
-    """Checks a staged copy of the package, and reports on `files` alone, by their paths in the checkout."""
-    staged = checkout.package_files() | {"checkout_gram.py": IMPORT_ROOT / "gram.py"}
-    origins = {name: path.relative_to(IMPORT_ROOT) for name, path in staged.items()}
-    wanted = [name for name, origin in origins.items() if origin in files]
-    if not wanted:
-        return True
-    settings = [
-        f"--config-file={IMPORT_ROOT}/pyproject.toml",
-        f"--cache-dir={CHECKOUT_STATE}/mypy",
-        "--follow-imports=silent",
-    ]
+def passes_on_package(*command: str | Path) -> bool:
+    """Runs a checker beside a real package `gram`. If it fails, shows its output with the checkout's paths."""
     with tempfile.TemporaryDirectory() as folder:
-        checkout.stage(Path(folder), staged)
-        result = capture([sys.executable, "-P", "-m", "mypy", "--no-error-summary", *settings, *wanted], Path(folder))
-    print(re.sub(r"(?m)^[^:\n]+", lambda name: str(origins.get(name[0], name[0])), result.stdout), end="", flush=True)
+        checkout.stage(Path(folder))
+        Path(folder, "gram/_native.py").touch()  # To import-linter, only a source file is a module.
+        shutil.copy(IMPORT_ROOT / "gram.py", Path(folder, "checkout_gram.py"))
+        result = capture(command, Path(folder))
+    for place, origin in reversed(checkout.package_folders().items()):
+        result.stdout = re.sub(f"(?m)^{place}/", f"{origin}/", result.stdout)
+    if result.returncode != 0:
+        print(result.stdout.replace("checkout_gram.py", "gram.py"), end="", flush=True)
     return result.returncode == 0
+
+
+def mypy(files: list[Path], fix: bool) -> bool:
+    """Checks the whole package, since a change can break the files that import it."""
+    settings = f"--config-file={IMPORT_ROOT}/pyproject.toml", f"--cache-dir={CHECKOUT_STATE}/mypy"
+    return passes_on_package(sys.executable, "-P", "-m", "mypy", *settings, "gram", "checkout_gram.py")
 
 
 def import_linter(files: list[Path], fix: bool) -> bool:
-    """Checks the layers that pyproject.toml states, always on the whole package."""
-    staged = checkout.package_files()
-    staged["gram/_native.py"] = staged["gram/_native.pyi"]  # Only a source file counts as a module.
-    with tempfile.TemporaryDirectory() as folder:
-        checkout.stage(Path(folder), staged)
-        result = capture([pinned("lint-imports"), "--config", IMPORT_ROOT / "pyproject.toml"], Path(folder))
-    if result.returncode != 0:
-        print(result.stdout, flush=True)
-    return result.returncode == 0
+    return passes_on_package(pinned("lint-imports"), "--config", IMPORT_ROOT / "pyproject.toml")
 
 
 def clang_format(files: list[Path], fix: bool) -> bool:
@@ -107,7 +103,9 @@ def files_under(paths: list[Path]) -> list[Path]:
     for path, top in zip(paths, tops, strict=True):
         if not path.exists() or ".." in top.parts:
             fail(f"{path} is not in this checkout")
-    return [file for file in checkout.checkout_files() if any(map(file.is_relative_to, tops or [Path()]))]
+    everything = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
+    files = sorted(path.relative_to(IMPORT_ROOT) for path in everything if path.is_file())
+    return [file for file in files if any(map(file.is_relative_to, tops or [Path()]))]
 
 
 def run_linters(paths: list[Path], fix: bool) -> list[Result]:

@@ -1,4 +1,4 @@
-"""The human form of `gram tokens`: a line for each token, and a short account of the diagnostics."""
+"""The human form of `gram tokens`: a line for each token, and the first diagnostics."""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from gram.tools.cli.source import Source
 from gram.visible import clip, width
 
 SHOWN_DIAGNOSTICS = 20
-FLOOD = 100  # With more errors than this, a source is hardly of the language, and its tokens tell nothing.
+MOST_ERRORS = 100  # With more, a source is hardly of the language, and its tokens tell nothing.
 
 _USUAL_TEXT, _LONGEST_TEXT = 24, 100  # In cells of the terminal.
 _REMEMBERED_TEXTS = 50_000
@@ -73,18 +73,13 @@ def _value(kind: str, flags: int, literal: bytes) -> str:
     return repr(struct.unpack(">d", bytes.fromhex(literal.decode()))[0]) if flags & Flag.FLOAT else literal.decode()
 
 
-def account(name: str, source: Source, survey: Survey) -> Iterator[str]:
+def diagnostic_lines(name: str, source: Source, survey: Survey) -> Iterator[str]:
     """The first diagnostics, and a count of the rest."""
     for code, _, _, line, column, severity in survey.first:
         yield f"{name}:{line}:{column}: {severity}: {_native.MESSAGES[code]} [{code}]"
     if rest := survey.total - len(survey.first):
         yield f"{name}: {rest:,} more not shown; {survey.errors:,} of all {survey.total:,} diagnostics are errors"
-    if survey.errors and (encoding := _wrong_encoding(source)):
-        yield f"{name}: this looks like {encoding}, and Gram reads UTF-8 text"
-
-
-def _wrong_encoding(source: Source) -> str | None:
-    head = source[:4096]
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "UTF-16"
-    return "binary data or UTF-16" if head.count(0) > 4 else None
+    if survey.errors and (head := source[:4096]).startswith((b"\xff\xfe", b"\xfe\xff")):
+        yield f"{name}: this looks like UTF-16, and Gram reads UTF-8 text"
+    elif survey.errors and head.count(0) > 4:
+        yield f"{name}: this looks like binary data or UTF-16, and Gram reads UTF-8 text"

@@ -5,7 +5,7 @@ import mmap
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, TypeAlias
 
 from gram import _native
@@ -36,32 +36,16 @@ def open_source(file: str) -> Iterator[Source]:
         raise GramError(cut_short)
 
 
-def forget_pages(source: Source) -> None:
-    """Takes what has been read of a mapped file out of this process's memory. It comes back if it is read again."""
-    if isinstance(source, mmap.mmap):
-        source.madvise(mmap.MADV_DONTNEED)
-
-
 def _open(stream: IO[bytes], name: str) -> Source:
-    if stream.seekable() and stream.tell() == 0 and (size := _size(stream)) > _SMALL:
-        _check_size(size, name)
-        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-    piece = stream.read(_SMALL)
-    return piece if len(piece) < _SMALL else _spool(piece, stream, name)
-
-
-def _size(stream: IO[bytes]) -> int:
-    try:
-        return os.fstat(stream.fileno()).st_size
-    except io.UnsupportedOperation:
-        return 0
-
-
-def _spool(piece: bytes, stream: IO[bytes], name: str) -> Source:
-    """A pipe cannot be mapped, so a long one goes through a temporary file."""
+    with suppress(io.UnsupportedOperation):  # It is no file.
+        if stream.seekable() and stream.tell() == 0 and (size := os.fstat(stream.fileno()).st_size) > _SMALL:
+            _check_size(size, name)
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    if len(piece := stream.read(_SMALL)) < _SMALL:
+        return piece
     import tempfile
 
-    with tempfile.TemporaryFile() as spool:
+    with tempfile.TemporaryFile() as spool:  # A pipe cannot be mapped.
         while piece:
             _check_size(spool.tell() + len(piece), name)
             spool.write(piece)

@@ -2,23 +2,24 @@
 
 import argparse
 import fcntl
+import mmap
 import sys
+from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
+from operator import itemgetter
 
 from gram import _native, language_file
-from gram.language import Language
 from gram.records import DiagnosticRecord, Output, TokenRecord
 from gram.tools.cli import listing, options
-from gram.tools.cli.source import Source, forget_pages, open_source
+from gram.tools.cli.source import Source, open_source
 from gram.visible import visible
 
 EXAMPLE = """\
 gram tokens python setup.py
 echo 'let x = 0x1F' | gram tokens gram - --json"""
 
-_WRITES_BETWEEN_SWEEPS = 256
+_WRITES_BETWEEN_RELEASES = 256
 _PIPE_SIZE = 1 << 20
 
 
@@ -27,15 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the source, or - for standard input")
     parser.add_argument("--lexer", choices=("c", "reference"), default="c", help="which lexer runs (default: c)")
     parser.add_argument("--json", action="store_true", help="print the JSON form: one object to a line, all of them")
-    parser.add_argument("--all", action="store_true", help=f"list everything, even past {listing.FLOOD} errors")
-
-
-class Lexed(Protocol):
-    """What the C lexer's tables offer, and so all that printing asks of a lexer."""
-
-    def stream(self, source: Source, consume: Callable[[list[TokenRecord]], object], /) -> None: ...
-    def survey(self, source: Source, limit: int, /) -> tuple[list[DiagnosticRecord], int, int]: ...
-    def write_json(self, source: Source, write: Callable[[bytes], object], /) -> bool: ...
+    parser.add_argument("--all", action="store_true", help=f"list everything, even past {listing.MOST_ERRORS} errors")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,46 +36,43 @@ def run(arguments: argparse.Namespace) -> int:
     setup = options.read_trial(arguments.file, language).setup if options.has_notes(arguments.file) else None
     language = setup.language if setup else language
     tables = options.compile_tables(language, arguments.language)
-    _warn_of_callbacks(language, arguments.language)
+    for name in dict.fromkeys(rule.callback for rule in language.rule if rule.callback):
+        options.warn(
+            f"{arguments.language}: no function is bound to the callback {name} here; all matches are accepted"
+        )
     with open_source(arguments.file) as source:
-        lexed: Lexed = tables
+        lexed: _native.Tables | _WholeOutput = tables
         if arguments.lexer != "c" or setup:
             from gram.conformance.execute.lexers import open_lexer
             from gram.conformance.trial import Setup
 
-            lexed = _Finished(open_lexer(arguments.lexer, setup or Setup(language)).lex(bytes(source)))
+            lexed = _WholeOutput(open_lexer(arguments.lexer, setup or Setup(language)).lex(bytes(source)))
         if arguments.json:
             return int(lexed.write_json(source, _Printer(source)))
         name = "<stdin>" if arguments.file == options.STANDARD_INPUT else visible(arguments.file)
         return _list(lexed, listing.Listing(source, tables.kinds), name, everything=arguments.all)
 
 
-def _warn_of_callbacks(language: Language, origin: str) -> None:
-    for name in dict.fromkeys(rule.callback for rule in language.rule if rule.callback):
-        options.warn(f"{origin}: no function is bound to the callback {name} here, so its matches are all accepted")
-
-
-class _Flood(Exception):
+class _TooManyErrors(Exception):
     """Ends a listing early."""
 
 
-def _list(lexed: Lexed, lines: listing.Listing, name: str, *, everything: bool) -> int:
+def _list(lexed: "_native.Tables | _WholeOutput", lines: listing.Listing, name: str, *, everything: bool) -> int:
     source, write = lines.source, _Printer(lines.source)
     survey = listing.Survey(*lexed.survey(source, sys.maxsize if everything else listing.SHOWN_DIAGNOSTICS))
-    is_flood = survey.errors > listing.FLOOD and not everything
-    last_start = [it for it in survey.first if listing.is_error(it)][-1][1] if is_flood else len(source)
+    is_cut = survey.errors > listing.MOST_ERRORS and not everything
+    last_start = [it for it in survey.first if listing.is_error(it)][-1][1] if is_cut else len(source)
 
     def consume(tokens: list[TokenRecord]) -> None:
-        if tokens[-1][1] <= last_start:
-            write(lines.lines(tokens).encode())
-        else:
-            write(lines.lines([token for token in tokens if token[1] <= last_start]).encode())
-            raise _Flood
+        shown = bisect_right(tokens, last_start, key=itemgetter(1))
+        write(lines.lines(tokens[:shown]).encode())
+        if shown < len(tokens):
+            raise _TooManyErrors
 
-    notes = list(listing.account(name, source, survey))
+    notes = list(listing.diagnostic_lines(name, source, survey))
     try:
         lexed.stream(source, consume)
-    except _Flood:
+    except _TooManyErrors:
         notes.append(f"{name}: the listing stops at the last error shown; --all or --json gives everything")
     sys.stdout.flush()
     sys.stderr.writelines(f"{note}\n" for note in notes)
@@ -100,13 +90,13 @@ class _Printer:
             fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
     def __call__(self, data: bytes) -> None:
-        if self.writes % _WRITES_BETWEEN_SWEEPS == 0:
-            forget_pages(self.source)
+        if self.writes % _WRITES_BETWEEN_RELEASES == 0 and isinstance(self.source, mmap.mmap):
+            self.source.madvise(mmap.MADV_DONTNEED)  # A page comes back if it is read again.
         self.writes += 1
         sys.stdout.buffer.write(data)
 
 
-class _Finished:
+class _WholeOutput:
     """A whole output, behind the interface of the tables."""
 
     def __init__(self, output: Output) -> None:
