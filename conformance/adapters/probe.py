@@ -41,7 +41,7 @@ def settle(
     if required := ignored & {"start", "length"}:
         raise GramError(f"{min(required)} is required, and cannot be ignored")
     pair = pair.with_options(fields=tuple(name for name in FIELDS if name not in ignored))
-    trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in _samples(language)]
+    trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in samples_of(language)]
     with open_sandbox(pair, timeout) as sandbox:
         habits = [_watch(sandbox, side, trials) for side in (0, 1)]
         if not all(it.keys for it in habits):
@@ -62,7 +62,7 @@ def settle(
     return pair
 
 
-def _samples(language: Language) -> list[bytes]:
+def samples_of(language: Language) -> list[bytes]:
     words = [*language.keywords[:2], *language.symbols[:4], *(rule.token for rule in language.rule[:8] if rule.token)]
     return [*_SAMPLES, *([" ".join(words).encode()] if words else [])]
 

@@ -73,7 +73,8 @@ def test_a_fault_on_every_input_is_not_taken_for_the_cause_of_another():
         return ([first, last], []), (spoiled, [])
 
     minimizer = Minimizer(SimpleNamespace(timeout=1.0, run=run))
-    assert minimizer.minimize_cause(Trial(GRAM, b"a @"), "value:EOF", 10, (0, 0)) == (Trial(GRAM, b"@"), "value:EOF")
+    small = minimizer.minimize(Trial(GRAM, b"a @"), "value:EOF")
+    assert (small, minimizer.earlier_cause(small, "value:EOF")) == (Trial(GRAM, b"@"), None)
 
 
 def test_needless_settings_go():

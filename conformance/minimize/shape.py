@@ -1,4 +1,4 @@
-"""What "simpler" means, and when two minimized divergences are one case."""
+"""What "simpler" means, and a guess at which minimized divergences have one cause."""
 
 import json
 import re

@@ -8,12 +8,14 @@ import itertools
 import re
 import string
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 from gram.conformance.minimize.shape import WIDE_CHARACTERS, text_simplicity
 
 SHORT = 24  # Up to this many characters, the passes that try every pair of places are affordable.
+LONG = 1024  # Past this many, every try is slow.
 FILLERS = ("a", "0", " ", "\n")
 FAMILIES = (string.digits, string.ascii_letters, string.punctuation, "".join(map(chr, range(0x20))))
 MANY = 2  # Relatives that must also fail, to show that the fault is in the family and not in one member.
@@ -36,7 +38,10 @@ class TextShrinker:
         self._families = [sorted(family, key=text_simplicity) for family in (*word_families, *FAMILIES)]
 
     def shrink(self) -> str:
+        if len(self.text) > LONG:
+            self._make_one_run()
         while True:
+            self._shorten_long_runs()
             self._delete_or_blank_chunks()
             # Any success goes back to deleting, which is cheapest.
             if not any(self._adopt_first(candidates) for candidates in self._passes()):
@@ -60,6 +65,32 @@ class TextShrinker:
                 self.text = candidate
                 return True
         return False
+
+    def _make_one_run(self) -> None:
+        """A fault that needs a long text mostly needs many of one thing, such as lines, brackets or bytes."""
+        size = text_simplicity(self.text)[0]
+        runs = [filler * size for filler in ("a", " ")]
+        runs += [character * count for character, count in Counter(self.text).most_common(4)]
+        runs += ["\n" * len(self.text.splitlines())]
+        ends = ((0, 0), (0, 8), (8, 8))
+        self._adopt_first(
+            self.text[:head] + run[head + tail :] + self.text[len(self.text) - tail :]
+            for head, tail in ends
+            for run in sorted(runs, key=len)
+        )
+
+    def _shorten_long_runs(self) -> None:
+        """Finds the least length of each by bisection. Limits are mostly powers of two, so it looks there first."""
+        for run in reversed(list(re.finditer(rf"(?s)(.{{1,4}}?)\1{{{SHORT},}}+", self.text))):
+            before, unit, after = self.text[: run.start()], run[1], self.text[run.end() :]
+            too_few, enough = -1, len(run[0]) // len(unit)
+            power = 1 << (enough.bit_length() - 1)
+            guesses = [power - 2, power + 1, enough - 1, 0]
+            while enough - too_few > 1:
+                count = guesses.pop() if guesses else (too_few + enough) // 2
+                if too_few < count < enough:
+                    is_enough = self._adopt_first([before + unit * count + after])
+                    too_few, enough = (too_few, count) if is_enough else (count, enough)
 
     def _delete_or_blank_chunks(self) -> None:
         """Blanking keeps the length in bytes, for a fault that needs an offset or a boundary."""

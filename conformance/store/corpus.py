@@ -3,11 +3,10 @@
 A case exists once its `.in` file does, so that file is written last and removed first.
 """
 
-import re
 import shlex
 import shutil
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,8 @@ from gram import files, language_file, locations
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.pair import OWN_PAIR, SIDES
+from gram.conformance.store.cover import Cover
+from gram.conformance.store.finding import Finding
 from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, Setup, Trial
 from gram.errors import GramError
 from gram.language import Language
@@ -25,13 +26,17 @@ from gram.language_file import Table
 FORMAT_VERSION = 1
 MOST_BATCH = 1 << 20
 DIVERGENCES = "open"  # The subfolder for every status but "accepted".
+REPEATS = "repeats"  # The subfolder for findings that look like a divergence, though it does not explain them.
 
 Status = Literal["accepted", "open", "known", "unconfirmed"]
 Origin = Literal["written", "divergence", "generated"]
 
 _NOTE_KEYS = ("status", "origin", "signature", "reason")
 _TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "check", "timeout")
-_SUFFIXES = (".in", ".toml", ".jsonl", ".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml")
+_SUFFIXES = (
+    *(".in", ".toml", ".jsonl"),
+    *(".reference.jsonl", ".candidate.jsonl", ".original", ".original.toml", ".cover.json"),
+)
 
 
 @dataclass(frozen=True)
@@ -70,13 +75,11 @@ class Corpus:
             yield
 
     def sweep(self) -> None:
-        """Removes what a killed writer left of a case that it had not finished filing or removing."""
-        for folder in (*self.root.glob(f"*/{DIVERGENCES}"), *self.root.glob("[!.]*/")):
-            for path in folder.iterdir():
-                if path.name.startswith(files.STAGING_PREFIX):
-                    shutil.rmtree(path)
-                elif _is_orphan(path):
-                    path.unlink()
+        """Removes the half-written files of a writer that was killed."""
+        for folder in (*self.root.glob(f"*/{DIVERGENCES}"), *self.root.glob(f"*/{REPEATS}"), *self.root.glob("[!.]*/")):
+            for staging in folder.glob(f"{files.STAGING_PREFIX}????????/"):
+                if all(path.name.isdigit() for path in staging.iterdir()):
+                    shutil.rmtree(staging)
 
     def has_cases(self) -> bool:
         return any(self.root.glob("*/*.in")) or any(self.root.glob(f"*/{DIVERGENCES}/*.in"))
@@ -91,8 +94,11 @@ class Corpus:
         """The accepted cases of Gram's own two lexers."""
         return [case for case in self.accepted(folder) if case.trial.setup.pair == OWN_PAIR]
 
-    def divergences(self, folder: str = "*") -> Iterator[Case]:
-        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))))
+    def divergences(self, folder: str = "*", unless: Container[str] = ()) -> Iterator[Case]:
+        """Does not read those whose labels are in `unless`."""
+        paths = sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))
+        unread = (path for path in paths if f"{path.parents[1].name}/{path.stem}" not in unless)
+        return filter(self.wanted, map(self.read, unread))
 
     def read(self, path: Path) -> Case:
         is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
@@ -134,11 +140,34 @@ class Corpus:
             return case.trial.with_source(path.read_bytes())
         return Trial(Setup.from_table(tomllib.loads(setup.read_text("utf-8-sig"))), path.read_bytes())
 
+    def cover(self, case: Case) -> Cover | None:
+        path = self.path(case, ".cover.json")
+        try:
+            return Cover.loads(path.read_text("utf-8-sig")) if path.exists() else None
+        except ValueError as error:
+            raise GramError(f"{path}: {error}") from None
+
+    def repeats_path(self, case: Case) -> Path:
+        """It outlives the case, until each of its findings is explained or filed."""
+        return self.root / case.trial.setup.folder / REPEATS / f"{case.trial.id}.jsonl"
+
+    def repeats_paths(self) -> list[Path]:
+        return sorted(self.root.glob(f"*/{REPEATS}/{'[0-9a-f]' * 10}.jsonl"))
+
     def add_accepted(self, case: Case, expected: Outcome) -> None:
         self._write(case, {".jsonl": json_form.dumps(expected, case.trial.source).encode()})
 
-    def add_divergence(self, case: Case, outcomes: tuple[Outcome, Outcome], original: Trial) -> None:
-        beside = {".original": original.source}
+    def require_room(self, case: Case, expected: Outcome) -> None:
+        """Refuses a name under which any file holds something else than this accepted case would."""
+        wanted = self._contents(case, {".jsonl": json_form.dumps(expected, case.trial.source).encode()})
+        for path in self.files(case):
+            if path.read_bytes() != wanted.get(path.name):
+                raise GramError(f"{path} is in the way of {case.label}; choose another --name")
+
+    def add_divergence(
+        self, case: Case, outcomes: tuple[Outcome, Outcome], original: Trial, cover: Cover | None = None
+    ) -> None:
+        beside = {".original": original.source} | ({".cover.json": cover.dumps()} if cover else {})
         if original.setup != case.trial.setup:
             beside[".original.toml"] = _toml(original.setup.to_table())
         for side, outcome in zip(SIDES, outcomes, strict=True):
@@ -160,17 +189,27 @@ class Corpus:
             path.unlink()
 
     def _write(self, case: Case, beside: dict[str, bytes]) -> None:
-        if notes := _notes(case):
-            beside[".toml"] = _toml(notes)
-        beside[".in"] = case.trial.source
-        files.write_together(self.path(case).parent, {case.name + suffix: data for suffix, data in beside.items()})
+        files.write_together(self.path(case).parent, self._contents(case, beside))
+
+    def _contents(self, case: Case, beside: dict[str, bytes]) -> dict[str, bytes]:
+        notes = _notes(case)
+        by_suffix = beside | ({".toml": _toml(notes)} if notes else {}) | {".in": case.trial.source}
+        return {case.name + suffix: data for suffix, data in by_suffix.items()}
 
 
-def _is_orphan(path: Path) -> bool:
-    """Whether Gram wrote this file for a case that is not there. A user's own file never is."""
-    name, dot, suffix = path.name.partition(".")
-    is_ours = re.fullmatch("[0-9a-f]{10}", name) is not None and dot + suffix in _SUFFIXES
-    return is_ours and not path.with_name(name + ".in").exists()
+def read_repeats(path: Path) -> list[Finding]:
+    try:
+        return [Finding.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.exists() else []
+    except ValueError as error:
+        raise GramError(f"{path}: {error}") from None
+
+
+def write_repeats(path: Path, findings: Iterable[Finding]) -> None:
+    """Sorts the lines, so that the order in which they came makes no difference."""
+    if lines := sorted({finding.dumps() for finding in findings}):
+        files.write_whole(path, b"".join(lines))
+    else:
+        path.unlink(missing_ok=True)
 
 
 def read_case(path: Path, language: Language | None, status: Status = "accepted") -> Case:

@@ -1,19 +1,21 @@
 """Merges corpora, such as those of a night's shards, so that their order makes no difference.
 
 The sources are only read. In the target an accepted case never changes. All that can go is a divergence whose input
-has been accepted, or an unsettled one in favour of a simpler or known one of its shape.
+has been accepted, or an unsettled one in favour of a simpler one of its shape, whose repeat it becomes.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from gram import files
 from gram.conformance.compare.differences import signatures
 from gram.conformance.execute.pool import Pool
 from gram.conformance.minimize.shape import shape_of, simplicity
 from gram.conformance.pair import OWN_PAIR
-from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.store.corpus import Case, Corpus, read_repeats, write_repeats
+from gram.conformance.store.finding import Finding
 from gram.errors import GramError
 
 _PRECEDENCE = ("known", "open", "unconfirmed")
@@ -45,11 +47,12 @@ def merge(target: Corpus, sources: Sequence[Corpus]) -> Merged:
         accepted = _choose_accepted(target, [Copy(it, case) for it in corpora for case in it.accepted()])
         settled = {case.trial.id for case, _ in accepted}
         copies = [Copy(it, case) for it in corpora for case in it.divergences() if case.trial.id not in settled]
-        divergences = list(_choose_divergences(copies))
+        divergences, look_alikes = _choose_divergences(copies)
         kept = {case.label for case, _ in divergences}
         merged = Merged([], [], [case for case in target.divergences() if case.label not in kept])
         for case, copy in (*accepted, *divergences):
             _write(target, case, copy, merged)
+        _merge_repeats(target, corpora, look_alikes)
         for case in merged.superseded:  # Only now that what replaces them is in place.
             target.remove(case)
     return merged
@@ -80,28 +83,45 @@ def _require_agreement(first: Copy, second: Copy) -> None:
         raise GramError(f"{paths} expect different outputs of one input; settle that first. Nothing was merged")
 
 
-def _choose_divergences(copies: list[Copy]) -> Iterator[tuple[Case, Copy]]:
-    """Keeps every known one, and the simplest of each other shape."""
+def _choose_divergences(copies: list[Copy]) -> tuple[list[tuple[Case, Copy]], list[tuple[Case, Case]]]:
+    """Keeps every known one, and the simplest of each other shape. Also gives each of the rest with its stand-in."""
     reasons: dict[str, set[str]] = defaultdict(set)
     for copy in copies:
         if copy.case.status == "known":
             reasons[copy.case.trial.id].add(copy.case.reason)
     shape_by_id = _shapes([copy.case for copy in copies])
-    shapes: set[Hashable] = set()
+    chosen, look_alikes = [], []
+    simplest: dict[Hashable, Case] = {}
     ids: set[str] = set()
     labels: set[str] = set()
     for copy in sorted(copies, key=_rank):
         case, shape = copy.case, shape_by_id[copy.case.trial.id, copy.case.signature]
-        if case.trial.id in ids or (shape in shapes and case.status != "known"):
+        if case.trial.id in ids:
+            continue
+        if case.status != "known" and simplest.setdefault((shape, case.status), case) is not case:
+            look_alikes.append((case, simplest[shape, case.status]))
             continue
         if case.label in labels:
             case = replace(case, name=case.trial.id)
         if case.status == "known" and len(given := reasons[case.trial.id]) > 1:
             case = replace(case, reason="\n".join(sorted({line for reason in given for line in reason.split("\n")})))
-        shapes.add(shape)
         ids.add(case.trial.id)
         labels.add(case.label)
-        yield case, copy
+        chosen.append((case, copy))
+    return chosen, look_alikes
+
+
+def _merge_repeats(target: Corpus, corpora: Sequence[Corpus], look_alikes: list[tuple[Case, Case]]) -> None:
+    repeats: dict[Path, list[Finding]] = defaultdict(list)
+    for corpus in corpora:
+        for path in corpus.repeats_paths():
+            repeats[target.root / path.relative_to(corpus.root)] += read_repeats(path)
+    for case, stand_in in look_alikes:
+        path, new_path = target.repeats_path(case), target.repeats_path(stand_in)
+        repeats[new_path] += [Finding(case.trial, case.signature, is_confirmed=case.status == "open"), *repeats[path]]
+        repeats[path] = []
+    for path in sorted(repeats, key=lambda it: not repeats[it]):  # A file goes only once its findings are in another.
+        write_repeats(path, repeats[path])
 
 
 def _shapes(cases: list[Case]) -> dict[tuple[str, str], Hashable]:

@@ -13,6 +13,7 @@ from gram.conformance.pair import OWN_LEXERS, OWN_PAIR, SIDES, Pair
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import paint, render
 from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.store.status import judge
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Trial
 from gram.reference.lexer import Lexer as ReferenceLexer
 from gram.visible import visible
@@ -104,29 +105,21 @@ class Runner:
         return Result(case, "failed", "it failed once and then passed, so a lexer depends on what ran before it")
 
     def _check_divergence(self, case: Case) -> Result:
-        outcomes = self.pool.run(case.trial)
-        found = signatures(*outcomes)
-        if not found:
-            accept = self.corpus.command("triage", "accept", case.name)
-            if case.status == "known":
+        replay = judge(self.corpus, case, self.pool.run(case.trial))
+        accept = self.corpus.command("triage", "accept", case.name)
+        match case.status, replay.standing:
+            case "known", "fixed":
                 return Result(case, "failed", f"it is marked known but is fixed; `{accept}`")
-            if case.status == "open":
+            case _, "fixed":
                 return Result(case, "fixed", f"`{accept}` keeps it as a test")
-            return Result(case, "unconfirmed", "it does not reproduce")
-        alignment = align(case.trial.source, outcomes, case.signature)
-        if case.status == "open":
-            return Result(case, "open", case.signature, alignment)
-        if case.status == "unconfirmed":
-            return Result(case, "unconfirmed", "it reproduced this time", alignment)
-        if not diverges_as_recorded(self.corpus, case, found):
+            case _, "known":
+                return Result(case, "known", case.reason)
+            case _, "unconfirmed":
+                return Result(case, "unconfirmed", "it does not reproduce")
+        alignment = align(case.trial.source, replay.outcomes, case.signature)
+        if case.status == "known":
             return Result(case, "failed", "it is marked known but now diverges in another way", alignment)
-        return Result(case, "known", case.reason)
-
-
-def diverges_as_recorded(corpus: Corpus, case: Case, found: list[str]) -> bool:
-    """Whether a divergence has the signatures that it was filed with, so that no new fault shelters under it."""
-    recorded = corpus.recorded(case)
-    return set(found) == (set(signatures(*recorded)) if recorded else {case.signature})
+        return Result(case, "open", replay.signature, alignment)
 
 
 def ways() -> list[tuple[int, str]]:

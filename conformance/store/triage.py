@@ -6,57 +6,30 @@ then finishes the move.
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 from gram.conformance.compare.differences import signatures
 from gram.conformance.compare.records import SPANNED, named
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.pool import Pool
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
+from gram.conformance.minimize.minimizer import Minimizer
 from gram.conformance.pair import OWN_PAIR, SIDES
 from gram.conformance.show.alignment import Alignment, align
-from gram.conformance.store.corpus import Case, Corpus, trial_notes
+from gram.conformance.store.corpus import Case, Corpus, read_repeats, trial_notes, write_repeats
 from gram.conformance.store.expectations import can_be_expected
-from gram.conformance.store.runner import diverges_as_recorded
+from gram.conformance.store.explain import Explainer, Precedent
+from gram.conformance.store.status import Replay, judge
 from gram.errors import GramError
 from gram.visible import clip
 
-State = Literal["open", "unconfirmed", "fixed", "known", "accepted"]
+MOST_SECONDS_TO_LEARN = 60.0  # What a case covers. Most take about a second.
 
-_STATES: tuple[State, ...] = ("open", "unconfirmed", "fixed", "known", "accepted")
-_FAULTS = ("crash", "hang", "exception")
 # The endings would make one case's files pass for another's.
 _NAME = re.compile(r"\w[\w.+-]{0,79}(?<!\.reference)(?<!\.candidate)(?<!\.original)")
 _MOST_NAME_BYTES = 200
-
-
-@dataclass(frozen=True)
-class Replay:
-    """A case, and what the lexers make of it today."""
-
-    case: Case
-    outcomes: tuple[Outcome, Outcome]
-    signatures: list[str]
-    state: State
-
-    @property
-    def signature(self) -> str:
-        """The one that it was filed with, unless it now diverges otherwise."""
-        is_current = self.case.signature in self.signatures or not self.signatures
-        return self.case.signature if is_current else self.signatures[0]
-
-    @property
-    def urgency(self) -> tuple[bool, int, int, str, str]:
-        """Sorts what still needs a decision first, and among that, crashes."""
-        is_settled = self.state not in ("open", "unconfirmed")
-        return is_settled, gravity(self.signature), _STATES.index(self.state), self.signature, self.case.label
-
-
-def gravity(signature: str) -> int:
-    """Sorts crashes first, then hangs and exceptions."""
-    kind = signature.partition(":")[0]
-    return _FAULTS.index(kind) if kind in _FAULTS else len(_FAULTS)
 
 
 def settings_of(case: Case) -> dict[str, str]:
@@ -74,17 +47,7 @@ def as_filed(corpus: Corpus, case: Case) -> Alignment | None:
 def replay(corpus: Corpus, cases: Sequence[Case]) -> list[Replay]:
     with Pool() as pool:
         outcomes = list(pool.map(pool.run, (case.trial for case in cases)))
-    return [_judge(corpus, case, pair) for case, pair in zip(cases, outcomes, strict=True)]
-
-
-def _judge(corpus: Corpus, case: Case, outcomes: tuple[Outcome, Outcome]) -> Replay:
-    found = signatures(*outcomes)
-    state: State = case.status
-    if case.status in ("open", "known") and not found:
-        state = "fixed"
-    elif case.status == "known" and not diverges_as_recorded(corpus, case, found):
-        state = "open"
-    return Replay(case, outcomes, found, state)
+    return [judge(corpus, case, pair) for case, pair in zip(cases, outcomes, strict=True)]
 
 
 def find(corpus: Corpus, keys: Sequence[str], *, accepted_too: bool = False) -> list[Case]:
@@ -130,10 +93,9 @@ def accept(corpus: Corpus, decisions: Sequence[tuple[Case, str, Outcome]]) -> li
     with corpus.editing():
         for (case, _, expected), target in zip(decisions, accepted, strict=True):
             _check_expectation(case, expected)
-            _check_vacancy(corpus, target, expected)
+            corpus.require_room(target, expected)
         for (case, _, expected), target in zip(decisions, accepted, strict=True):
-            if not corpus.path(target).exists():
-                corpus.add_accepted(target, expected)
+            corpus.add_accepted(target, expected)
             corpus.remove(case)
     return accepted
 
@@ -155,12 +117,6 @@ def _check_expectation(case: Case, expected: Outcome) -> None:
             )
 
 
-def _check_vacancy(corpus: Corpus, target: Case, expected: Outcome) -> None:
-    path = corpus.path(target)
-    if path.exists() and (corpus.read(path).trial != target.trial or corpus.outcome(target) != expected):
-        raise GramError(f"{target.label} is another case already; choose another --name")
-
-
 def mark_known(corpus: Corpus, divergences: Sequence[Replay], reason: str) -> None:
     """Records how each diverges today, for that alone is what the reason excuses."""
     if not reason.strip():
@@ -168,10 +124,32 @@ def mark_known(corpus: Corpus, divergences: Sequence[Replay], reason: str) -> No
     for divergence in divergences:
         if not divergence.signatures:
             raise GramError(f"{divergence.case.name} does not diverge; `gram triage accept` keeps it as a test")
-    with corpus.editing():
-        for divergence in divergences:
-            known = replace(divergence.case, status="known", signature=divergence.signature, reason=reason)
-            corpus.add_divergence(known, divergence.outcomes, corpus.original(known))
+    for divergence in divergences:
+        known = replace(divergence.case, status="known", signature=divergence.signature, reason=reason)
+        with _minimizer_for(known) as minimizer:
+            cover = minimizer.learn_cover(known.trial, MOST_SECONDS_TO_LEARN)
+        with corpus.editing():
+            corpus.add_divergence(known, divergence.outcomes, corpus.original(known), cover)
+
+
+def drop_explained_repeats(corpus: Corpus, case: Case) -> int:
+    """For a case that has been settled. Gives how many of its repeats are left, for the next campaign to file."""
+    path = corpus.repeats_path(case)
+    if not path.exists():
+        return 0
+    covers = ((it, corpus.cover(it)) for it in corpus.divergences() if it.status == "known")
+    known = [Precedent(it, cover, is_known=True) for it, cover in covers if cover]
+    explainer = Explainer(it for it in known if it.case.trial.setup.pair == case.trial.setup.pair)
+    with corpus.editing(), _minimizer_for(case, explainer) as minimizer:
+        left = [it for it in read_repeats(path) if minimizer.explain(it.trial).unexplained or not it.is_confirmed]
+        write_repeats(path, left)
+    return len(left)
+
+
+@contextmanager
+def _minimizer_for(case: Case, explainer: Explainer | None = None) -> Iterator[Minimizer]:
+    with open_sandbox(case.trial.setup.pair, case.trial.timeout or DEFAULT_TIMEOUT, symbolize=False) as sandbox:
+        yield Minimizer(sandbox, explainer)
 
 
 def reopen(corpus: Corpus, divergences: Sequence[Replay]) -> list[Case]:
@@ -183,6 +161,7 @@ def reopen(corpus: Corpus, divergences: Sequence[Replay]) -> list[Case]:
             target = replace(case, name=name, status="open", signature=divergence.signature, reason="")
             if corpus.path(target).exists():
                 corpus.update_notes(target)
+                corpus.path(target, ".cover.json").unlink(missing_ok=True)
             else:
                 corpus.add_divergence(target, divergence.outcomes, case.trial)
             if case.status == "accepted":

@@ -1,85 +1,105 @@
-"""The findings that wait to be filed, and the order in which they are."""
+"""The findings that wait to be filed, and the order in which they are.
 
-import time
+Invariant 2: guesses order the work, and never excuse. A finding leaves the state folder only through `Backlog.retire`,
+which takes what filing made of it: a case that stores it, or a repair that explains it.
+"""
+
+import heapq
+import threading
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gram.fuzz.campaign.engines import read_log
-from gram.fuzz.campaign.filing import Clerk, Entry
-from gram.fuzz.campaign.stint import StintFolder
-from gram.fuzz.harness.findings import Finding
+from gram import files
+from gram.conformance.pair import Pair
+from gram.conformance.store.finding import Finding
+from gram.conformance.store.status import is_grave
+from gram.fuzz.campaign.filing import Entry
+from gram.fuzz.campaign.state import State
 
-SECONDS_TO_MINIMIZE = 10.0
+HEAD_START = 10.0  # Seconds that crashes may take, beyond those that all other findings have had.
 
 
-@dataclass
-class _Source:
-    stint: StintFolder
-    is_over: bool = False
-    waiting: dict[Path, Finding] = field(default_factory=dict)
-    filed: dict[Path, Entry] = field(default_factory=dict)
+@dataclass(order=True)
+class Ticket:
+    size: int
+    path: Path
+    finding: Finding = field(compare=False)
+    hits: int = field(default=1, compare=False)  # The differences that it stands for.
+    entries: list[Entry] = field(default_factory=list, compare=False)  # The cases that took it, once it is filed.
 
 
 class Backlog:
-    """A stint's folder is removed only when all its findings are in the corpus, so a kill loses none."""
+    """Stints add to it, each from its own thread."""
 
-    def __init__(self, clerk: Clerk) -> None:
-        self._clerk = clerk
-        self._sources: dict[Path, _Source] = {}
-        self._filed_by_signature: Counter[str] = Counter()
+    def __init__(self, state: State, pair: Pair) -> None:
+        self.tickets: dict[Path, Ticket] = {}  # Filed ones too.
+        self._state = state
+        self._pair = pair
+        self._waiting: dict[str, list[Ticket]] = {}  # A heap for each signature.
+        self._seconds: Counter[str] = Counter()
+        self._retired = 0
+        self._lock = threading.Lock()
 
     def __len__(self) -> int:
-        return sum(len(source.waiting) for source in list(self._sources.values()))
+        return len(self.tickets) - self._retired
 
-    def collect(self, stint: StintFolder, *, is_over: bool) -> None:
-        source = self._sources.setdefault(stint.folder, _Source(stint))
-        source.is_over = is_over
-        for path in stint.findings():
-            if path not in source.waiting and path not in source.filed:
-                source.waiting[path] = Finding.load(path)
-        if is_over:
-            for path, launch in sorted(stint.failures(), key=lambda failure: failure[0].stat().st_size):
-                trial = stint.job.decode(path.read_bytes())
-                source.waiting[path] = Finding(trial, log=read_log(launch))
-        self._retire_if_done(source)
+    @property
+    def untouched_signatures(self) -> int:
+        with self._lock:
+            return sum(signature not in self._seconds for signature in self._waiting)
 
-    def file_one(self, seconds: float = SECONDS_TO_MINIMIZE) -> Entry | None:
-        """Takes the signature that has had the least attention, and of that the shortest text."""
-        waiting = [(source, path) for source in self._sources.values() for path in source.waiting]
-        if not waiting:
-            return None
-        source, path = min(waiting, key=lambda item: self._rank(item[0].waiting[item[1]]))
-        finding = source.waiting[path]
-        entry = source.filed[path] = self._clerk.file(finding, seconds)
-        entry.hits += 1
-        self._filed_by_signature[finding.signature] += 1
-        del source.waiting[path]
-        self._retire_if_done(source)
-        return entry
+    def load(self) -> None:
+        """Takes up what earlier campaigns left."""
+        for path in self._state.unfiled.inputs():
+            try:
+                data = path.read_bytes()
+                if path != self._state.unfiled.path(data):
+                    raise ValueError("it has changed since it was written")
+                self._queue(path, Finding.loads(data))
+            except FileNotFoundError:
+                continue  # Another campaign has just filed it.
+            except ValueError as error:
+                self._state.put_aside(path, f"this finding cannot be read: {error}")
 
-    def finish(self, seconds: float) -> None:
-        """Files for `seconds` more. After that it still files one of each signature, hardly minimized."""
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0 and self.file_one(min(max(left, 1.0), SECONDS_TO_MINIMIZE)):
-            pass
-        while any(self._rank(it)[0] == 0 for source in self._sources.values() for it in source.waiting.values()):
-            self.file_one(1.0)
-        for source in self._sources.values():
-            self._count_hits(source)
+    def add(self, finding: Finding) -> Ticket | None:
+        """Gives None for a finding of another pair, which waits for a campaign on that one."""
+        data = finding.dumps()
+        path = self._state.unfiled.path(data)
+        if path not in self.tickets:
+            files.write_whole(path, data)
+        return self._queue(path, finding)
 
-    def _rank(self, finding: Finding) -> tuple[int, int, int]:
-        return self._filed_by_signature[finding.signature], finding.end - finding.start, len(finding.trial.source)
+    def take(self) -> Ticket | None:
+        """Crashes come first. Then the signature that has had the least time, and of that the shortest input."""
+        with self._lock:
+            if not self._waiting:
+                return None
+            grave = sum(seconds for signature, seconds in self._seconds.items() if is_grave(signature))
+            are_crashes_due = grave <= HEAD_START + self._seconds.total() - grave
 
-    def _retire_if_done(self, source: _Source) -> None:
-        if source.is_over and not source.waiting:
-            self._count_hits(source)
-            del self._sources[source.stint.folder]
-            source.stint.remove()
+            def rank(signature: str) -> tuple[bool, int, Ticket]:
+                is_due = is_grave(signature) == are_crashes_due
+                return not is_due, int(2 * self._seconds[signature]), self._waiting[signature][0]
 
-    @staticmethod
-    def _count_hits(source: _Source) -> None:
-        """Adds the differences that each finding stood for, beyond itself."""
-        hits = source.stint.job.statistics().hits
-        for path, entry in source.filed.items():
-            entry.hits += max(hits.get(path.name, 1) - 1, 0)
+            signature = min(self._waiting, key=rank)
+            ticket = heapq.heappop(self._waiting[signature])
+            if not self._waiting[signature]:
+                del self._waiting[signature]
+            return ticket
+
+    def retire(self, ticket: Ticket, entries: list[Entry], seconds: float) -> None:
+        """`entries` is empty only if the lexers now agree on a finding that was confirmed."""
+        assert entries or ticket.finding.is_confirmed
+        self._state.unfiled.discard(ticket.path)
+        with self._lock:
+            ticket.entries = entries
+            self._seconds.update({ticket.finding.signature: seconds})
+            self._retired += 1
+
+    def _queue(self, path: Path, finding: Finding) -> Ticket | None:
+        with self._lock:
+            if finding.trial.setup.pair == self._pair and path not in self.tickets:
+                ticket = self.tickets[path] = Ticket(len(finding.trial.source), path, finding)
+                heapq.heappush(self._waiting.setdefault(finding.signature, []), ticket)
+            return self.tickets.get(path)

@@ -1,9 +1,11 @@
 """libFuzzer and AFL++ behind one interface: how to start each, and where it leaves what it found.
 
-An engine's exit status says little, so nothing here reads it.
+An engine's exit status says little, so nothing here reads it. Engines split their arguments at characters such as `@`
+and `,`, so they are given links with plain names, in the folder where they run.
 """
 
 import math
+import os
 import random
 import re
 import shutil
@@ -28,15 +30,30 @@ class Launch:
     job: Job
     folder: Path
     pools: Sequence[Path]  # Folders of inputs to start from. The first takes new ones.
-    seconds: float
+    seconds: float | None  # None leaves it to the caller to end it.
     seed: int
     max_length: int
     timeout: float
+    favourites: Sequence[Path] = ()  # Inputs of the pools that an engine must not pass over.
+
+    def link(self, target: Path, name: str = "") -> str:
+        link = self.folder / (name or target.name)
+        if link != target and not link.is_symlink():
+            link.symlink_to(target)
+        return f"./{link.name}"
+
+    def environment(self, engine: EngineName) -> dict[str, str]:
+        """A user's lexer may need any of the user's variables, but for those that an engine or a sanitizer reads."""
+        variables = {name: value for name, value in os.environ.items() if not re.match("_*AFL_|[A-Z]+SAN_", name)}
+        variables |= self.job.environment(engine)
+        if mutator := variables.get("AFL_CUSTOM_MUTATOR_LIBRARY"):
+            variables["AFL_CUSTOM_MUTATOR_LIBRARY"] = self.link(Path(mutator))
+        return variables
 
 
 class Engine(Protocol):
     def prepare(self, launch: Launch) -> tuple[list[str], dict[str, str]]:
-        """Gives the command, and what to add to its environment."""
+        """Gives the command, and its whole environment."""
 
     def failures(self, folder: Path) -> Iterator[Path]:
         """Gives the inputs on which the harness crashed, hung or leaked."""
@@ -50,27 +67,27 @@ class Engine(Protocol):
 class LibFuzzer:
     def prepare(self, launch: Launch) -> tuple[list[str], dict[str, str]]:
         options = {
-            "max_total_time": math.ceil(launch.seconds),
+            "max_total_time": math.ceil(launch.seconds or 0),
             "seed": launch.seed,
-            "dict": launch.job.dictionary,
+            "dict": launch.link(launch.job.dictionary),
+            # In full, since a user's lexer may crash while it runs in another folder.
+            "artifact_prefix": f"{launch.folder}/failed-",
             "reload": 5,
         }
-        return self.command(launch, options, launch.pools)
+        return self.command(launch, options)
 
-    def command(
-        self, launch: Launch, options: dict[str, object], folders: Sequence[Path]
-    ) -> tuple[list[str], dict[str, str]]:
+    def command(self, launch: Launch, options: dict[str, object]) -> tuple[list[str], dict[str, str]]:
         options = options | launch.job.libfuzzer_options()
         options |= {
             "max_len": launch.max_length,
             "timeout": math.ceil(launch.timeout),
             "rss_limit_mb": MEMORY_LIMIT_MB,
-            "artifact_prefix": f"{launch.folder}/failed-",
             "report_slow_units": math.ceil(launch.timeout) + 60,
             "close_fd_mask": 3 if launch.job.setup.pair.search.is_noisy else 0,
         }
         flags = [f"-{name}={value}" for name, value in options.items()]
-        return [str(launch.job.binary("libfuzzer")), *flags, *map(str, folders)], launch.job.environment("libfuzzer")
+        pools = [launch.link(pool, f"pool-{number}") for number, pool in enumerate(launch.pools)]
+        return [launch.link(launch.job.binary("libfuzzer")), *flags, *pools], launch.environment("libfuzzer")
 
     def failures(self, folder: Path) -> Iterator[Path]:
         return folder.glob("failed-*")
@@ -86,15 +103,17 @@ class Afl:
     def prepare(self, launch: Launch) -> tuple[list[str], dict[str, str]]:
         seeds = launch.folder / "seeds"
         seeds.mkdir()
-        inputs = [path for pool in launch.pools for path in sorted(pool.iterdir())]
-        for path in random.Random(launch.seed).sample(inputs, min(len(inputs), MOST_AFL_SEEDS)):
-            with suppress(FileNotFoundError):  # libFuzzer replaces inputs as it finds smaller ones.
-                shutil.copyfile(path, seeds / path.name)
+        pooled = [path for pool in launch.pools for path in sorted(pool.glob("[!.]*")) if path.is_file()]
+        for inputs in (launch.favourites, pooled):
+            for path in random.Random(launch.seed).sample(inputs, min(len(inputs), MOST_AFL_SEEDS)):
+                with suppress(FileNotFoundError):  # libFuzzer replaces inputs as it finds smaller ones.
+                    shutil.copyfile(path, seeds / path.name)
         for number, data in enumerate(launch.job.seeds()):
             (seeds / f"start-{number}").write_bytes(data)
         milliseconds = str(round(1000 * launch.timeout))
-        command = ["afl-fuzz", "-i", "seeds", "-o", "afl", "-x", str(launch.job.dictionary), "-s", str(launch.seed)]
-        command += ["-V", str(math.ceil(launch.seconds)), "-G", str(launch.max_length), "-t", milliseconds]
+        command = ["afl-fuzz", "-i", "seeds", "-o", "afl", "-x", launch.link(launch.job.dictionary)]
+        command += ["-s", str(launch.seed), "-G", str(launch.max_length), "-t", milliseconds]
+        command += ["-V", str(math.ceil(launch.seconds))] if launch.seconds else []
         environment = {
             "AFL_NO_UI": "1",
             "AFL_NO_AFFINITY": "1",
@@ -105,7 +124,7 @@ class Afl:
             "AFL_HANG_TMOUT": milliseconds,
             "AFL_FORKSRV_INIT_TMOUT": "120000",
         }
-        return [*command, "--", str(launch.job.binary("afl"))], environment | launch.job.environment("afl")
+        return [*command, "--", launch.link(launch.job.binary("afl"))], launch.environment("afl") | environment
 
     def failures(self, folder: Path) -> Iterator[Path]:
         yield from folder.glob("afl/default/crashes/id*")

@@ -1,17 +1,18 @@
 """Runs an engine so that it never outlives its campaign, however that ends."""
 
-import os
-import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
+from gram.conformance.execute import keeper
 from gram.fuzz.campaign.engines import LOG
 
 POLL_SECONDS = 0.05
-SECONDS_TO_LEAVE = 3.0
+SECONDS_TO_LEAVE = 2.0
 
 
 def run_engine(
@@ -20,12 +21,13 @@ def run_engine(
     folder: Path,
     should_end: Callable[[], bool],
     poll_seconds: float = POLL_SECONDS,
-) -> None:
+) -> int | None:
+    """Gives its exit status, or None if it had to be ended. `environment` is all that it gets."""
     with (folder / LOG).open("wb") as log:
         process = subprocess.Popen(
-            ["setpriv", "--pdeathsig", "TERM", *command],
+            keeper.command(command),
             cwd=folder,
-            env=os.environ | environment,
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -34,30 +36,27 @@ def run_engine(
     try:
         while process.poll() is None and not should_end():
             time.sleep(poll_seconds)
+        return process.returncode
     finally:
-        family = list(descendants(process.pid)) if process.poll() is None else []
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
             process.wait(SECONDS_TO_LEAVE)
-        for pid in family:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        if process.poll() is None:
+            keeper.end_descendants(process.pid)
         process.wait()
 
 
-def descendants(pid: int) -> Iterator[int]:
-    """Gives `pid` and every process under it."""
-    yield pid
-    with suppress(OSError):
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            for child in (thread / "children").read_text().split():
-                yield from descendants(int(child))
+def family_of(pid: int | None = None) -> list[psutil.Process]:
+    """A process, by default this one, and all under it."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    return []
 
 
 def resident_bytes() -> int:
-    """The memory of this process and all under it."""
-    pages = 0
-    for pid in descendants(os.getpid()):
-        with suppress(OSError, IndexError):
-            pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE")
+    total = 0
+    for process in family_of():
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total

@@ -32,7 +32,7 @@ def fuzz(job: Job, engine: Engine, seconds: int, output: int | None = None) -> s
     write_seeds(job, pool)
     launch = Launch(job, job.folder, [pool], seconds, 1 + secrets.randbelow(1 << 24), job.max_length(), HANG_SECONDS)
     command, variables = ENGINES[engine].prepare(launch)
-    return subprocess.run(command, cwd=job.folder, env=os.environ | variables, stdout=output, stderr=subprocess.STDOUT)
+    return subprocess.run(command, cwd=job.folder, env=variables, stdout=output, stderr=subprocess.STDOUT)
 
 
 def main() -> int:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gram.conformance.trial import CUSTOM, Setup
@@ -49,6 +50,25 @@ def targets_of(settings: Settings) -> list[Target]:
     share = settings.seconds * settings.jobs / sum(target.weight for target in targets)
     essential = [target for target in targets if target.harness.differential]
     return essential if essential and share < SHORTEST_STINT else targets
+
+
+def schedule_of(targets: Sequence[Target], settings: Settings) -> "Schedule | OneStintEach":
+    if settings.runs:
+        return OneStintEach(targets, settings.seconds)
+    return Schedule(targets, settings.seconds, settings.jobs)
+
+
+class OneStintEach:
+    """For a campaign that counts inputs: each target may take all the time that is left."""
+
+    def __init__(self, targets: Sequence[Target], seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self._queue = deque(targets)
+
+    def next_stint(self, job: int) -> tuple[Target, float] | None:
+        with suppress(IndexError):
+            return self._queue.popleft(), self._deadline - time.monotonic()
+        return None
 
 
 class Schedule:

@@ -17,6 +17,7 @@ def play(seconds, jobs, names=language_file.SHIPPED):
         harnesses=tuple(HARNESSES),
         engines=("libfuzzer", "afl"),
         pair=OWN_PAIR,
+        runs=None,
         seconds=seconds,
         jobs=jobs,
         seed=0,

@@ -15,6 +15,7 @@ class Settings:
     engines: tuple[Engine, ...]
     pair: Pair
     seconds: float
+    runs: int | None  # The inputs after which a harness has done its part, on each language and engine.
     jobs: int
     seed: int
     max_length: int | None  # Of a source. None leaves it to the harness.

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.show.display import counted
+from gram.conformance.store.corpus import Corpus
+from gram.fuzz.campaign.backlog import Backlog
 from gram.fuzz.campaign.filing import Entry
 from gram.fuzz.campaign.settings import Settings
-from gram.fuzz.campaign.tally import Figures, Tally
+from gram.fuzz.campaign.tally import Figures, Tally, given_to_both
+from gram.fuzz.campaign.verdict import verdict_of
+from gram.fuzz.harness.statistics import Inputs
 from gram.reference.codes import DIAGNOSTIC_NAMES
-from gram.visible import visible
+from gram.visible import condense, visible
 
 Summary: TypeAlias = dict[str, Any]
 
-EXIT_STATUS = {"clean": 0, "known": 0, "diverged": 1, "broken": 2}
-SHOWN_BYTES = 48
+SHOWN_CELLS = 60
 
 
 def summarize(
@@ -24,35 +27,35 @@ def summarize(
     entries: list[Entry],
     *,
     problems: list[str],
-    backlog: int,
+    backlog: Backlog,
+    set_aside: list[str],
     interrupted: bool,
 ) -> Summary:
     figures = tally.figures()
     folders = {it.target.setup.folder for it in figures}
     entries = [entry for entry in entries if entry.hits or entry.case.trial.setup.folder in folders]
-    live = [entry for entry in entries if not entry.is_fixed and (entry.hits or entry.case.status != "unconfirmed")]
-    executions = sum(it.compared for it in figures)
-    ran = executions if any(it.target.harness.differential for it in figures) else sum(it.executions for it in figures)
-    if not ran and not problems and not any(entry.hits and entry.case.status != "known" for entry in live):
-        problems = ["no input was run to its end"]
+    live = [it for it in entries if it.standing != "fixed" and (it.hits or it.standing != "unconfirmed")]
+    verdict = verdict_of(problems, (entry.standing for entry in live), len(backlog), figures)
     reached = sorted(frozenset[str]().union(*(it.reached for it in figures)))
     return {
-        "verdict": _verdict(problems, live),
+        "verdict": verdict.word,
         "interrupted": interrupted,
-        "problems": problems,
-        "executions": executions,
+        "problems": verdict.problems,
+        "set_aside": set_aside,
+        **_counts(given_to_both(figures)),
         "seconds": round(tally.seconds, 2),
         "seed": settings.seed,
         "jobs": settings.jobs,
         "languages": [language.name for language in settings.languages],
         "pair": {"reference": settings.pair.reference, "candidate": settings.pair.candidate},
         "engines": {
-            engine: {"executions": sum(it.compared for it in figures if it.target.engine == engine)}
+            engine: _counts(given_to_both(it for it in figures if it.target.engine == engine))
             for engine in settings.engines
         },
         "divergences": [_divergence(entry, corpus) for entry in live],
-        "fixed": [_divergence(entry, corpus) for entry in entries if entry.is_fixed],
-        "backlog": backlog,
+        "fixed": [_divergence(entry, corpus) for entry in entries if entry.standing == "fixed"],
+        "findings": len(backlog.tickets),
+        "backlog": len(backlog),
         "reached": {
             "kinds": [name for name in reached if name not in DIAGNOSTIC_NAMES],
             "diagnostics": [name for name in reached if name in DIAGNOSTIC_NAMES],
@@ -62,19 +65,15 @@ def summarize(
     }
 
 
-def _verdict(problems: list[str], live: list[Entry]) -> str:
-    if problems:
-        return "broken"
-    if any(entry.case.status != "known" for entry in live):
-        return "diverged"
-    return "known" if live else "clean"
+def _counts(inputs: Inputs) -> dict[str, int]:
+    return {"executions" if name == "run" else name: count for name, count in asdict(inputs).items()}
 
 
 def _divergence(entry: Entry, corpus: Corpus) -> dict[str, Any]:
     case = entry.case
     return {
         "id": case.name,
-        "status": case.status,
+        "status": case.status if entry.standing == "fixed" else entry.standing,
         "signature": case.signature,
         "input_hex": case.trial.source.hex(),
         "hits": entry.hits,
@@ -86,33 +85,44 @@ def _divergence(entry: Entry, corpus: Corpus) -> dict[str, Any]:
 
 def _harness(figures: Figures) -> dict[str, Any]:
     names = dict(zip(("harness", "language", "engine"), figures.target.key, strict=True))
-    counts = {"executions": figures.executions, "compared": figures.compared, "edges": figures.edges}
-    return names | counts | {"seconds": round(figures.seconds, 2)}
+    return names | _counts(figures.inputs) | {"edges": figures.edges, "seconds": round(figures.seconds, 2)}
 
 
-def describe_case(case: Case) -> str:
-    return _line(case.status, case.label, case.signature, case.trial.source)
+def describe_entry(entry: Entry) -> str:
+    return _line(entry.standing, entry.case.label, entry.case.signature, entry.case.trial.source)
+
+
+def describe_counts(summary: Summary) -> str:
+    """The honest count, as the log and both reports give it."""
+    return (
+        f"Both lexers ran {counted(summary['executions'], 'input')}: {summary['compared']:,} compared, "
+        f"{summary['rejected_by_both']:,} rejected by both, {summary['excused']:,} excused."
+    )
 
 
 def closing_lines(summary: Summary, corpus: Corpus) -> Iterator[str]:
-    for item in (*summary["divergences"], *({**it, "status": "fixed"} for it in summary["fixed"])):
+    unsettled = [item for item in summary["divergences"] if item["status"] != "known"]
+    for item in (*unsettled, *({**it, "status": "fixed"} for it in summary["fixed"])):
         label = f"{item['language']}/{item['id']}"
         yield _line(item["status"], label, item["signature"], bytes.fromhex(item["input_hex"]))
+    yield from (f"Set aside {visible(line)}" for line in summary["set_aside"])
     engines = ", ".join(f"{name} {it['executions']:,}" for name, it in summary["engines"].items())
-    ending = " before it was interrupted" if summary["interrupted"] else ""
-    yield f"Both lexers ran {summary['executions']:,} inputs in {summary['seconds']:.0f} s{ending} ({engines})."
+    ending = ", until it was interrupted" if summary["interrupted"] else ""
+    yield f"{describe_counts(summary)} It took {summary['seconds']:.0f} s{ending} ({engines})."
+    if known := len(summary["divergences"]) - len(unsettled):
+        yield f"Known cases: {known:,}."
     if summary["backlog"]:
-        yield f"Findings that wait for the next campaign to file them: {summary['backlog']}."
-    new, triage = sum(item["new"] for item in summary["divergences"]), visible(corpus.command("triage"))
+        yield f"Findings that wait for the next campaign to file them: {summary['backlog']:,}."
+    new, triage = sum(item["new"] for item in unsettled), visible(corpus.command("triage"))
     yield {
         "clean": "No divergence.",
         "known": "Only known divergences.",
-        "diverged": f"Divergences: {len(summary['divergences'])}, of which new: {new}. See them with `{triage}`.",
+        "diverged": f"Divergences: {len(unsettled)}, of which new: {new}. See them with `{triage}`."
+        if unsettled
+        else "The lexers diverged, and no case shows it yet. Run again.",
         "broken": "The campaign is broken, and proves nothing.",
     }[summary["verdict"]]
 
 
 def _line(status: str, label: str, signature: str, source: bytes) -> str:
-    more = f"... ({len(source):,} bytes)" if len(source) > SHOWN_BYTES else ""
-    text = visible(source[:SHOWN_BYTES])
-    return f"{status:<11} {visible(label)}  {visible(signature)}  `{text}`{more}"
+    return f"{status:<11} {visible(label)}  {visible(signature)}  `{condense(source, SHOWN_CELLS)}`"

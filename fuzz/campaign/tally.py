@@ -3,11 +3,12 @@
 import threading
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gram.fuzz.campaign.processes import resident_bytes
 from gram.fuzz.campaign.schedule import Target
 from gram.fuzz.campaign.stint import Stint
+from gram.fuzz.harness.statistics import Inputs
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,7 @@ class Figures:
     """Of one target."""
 
     target: Target
-    executions: int = 0
-    compared: int = 0  # Inputs that both lexers ran.
+    inputs: Inputs = field(default_factory=Inputs)
     seconds: float = 0.0
     edges: int = 0
     reached: frozenset[str] = frozenset()
@@ -25,12 +25,17 @@ class Figures:
         statistics = stint.job.statistics()
         return replace(
             self,
-            executions=self.executions + statistics.executions,
-            compared=self.compared + (statistics.compared if self.target.harness.differential else 0),
+            inputs=self.inputs
+            + (statistics.inputs if self.target.harness.differential else Inputs(statistics.executions)),
             seconds=self.seconds + stint.seconds,
             edges=max(self.edges, stint.edges()),
             reached=self.reached | statistics.reached,
         )
+
+
+def given_to_both(figures: Iterable[Figures]) -> Inputs:
+    """Leaves out the inputs of the harnesses that hold only the C lexer."""
+    return sum((it.inputs for it in figures if it.target.harness.differential), Inputs())
 
 
 @dataclass(frozen=True)
@@ -78,4 +83,4 @@ class Tally:
         edges: dict[tuple[str, str], int] = {}
         for it in figures:  # Both engines cover the same code.
             edges[it.target.key[:2]] = max(edges.get(it.target.key[:2], 0), it.edges)
-        return Sample(round(self.seconds, 2), sum(it.compared for it in figures), sum(edges.values()), resident_bytes())
+        return Sample(round(self.seconds, 2), given_to_both(figures).run, sum(edges.values()), resident_bytes())

@@ -30,7 +30,7 @@ static void tell_python_of_fork(void) {
 static PyObject *checked(PyObject *result) {
     if (result)
         return result;
-    PyObject *divergence = python_attribute("gram.fuzz.harness.differential", "Divergence");
+    PyObject *divergence = python_attribute("gram.fuzz.harness.judge", "Divergence");
     if (divergence && PyErr_ExceptionMatches(divergence))
         job_fail(python_error_message());
     job_stop(python_error_message());

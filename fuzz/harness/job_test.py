@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 from gram import checkout, language_file
+from gram.conformance.store.finding import Finding
 from gram.conformance.trial import Setup, Trial
 from gram.fuzz.campaign import run
 from gram.fuzz.harness import header
-from gram.fuzz.harness.findings import Finding
 from gram.fuzz.harness.job import HARNESSES, STOPPED_STATUS, Job
 from gram.language import Indentation, Language, LanguageError, Rule
 

@@ -4,7 +4,6 @@ The clock counts the processor time of an engine and all its children, from the 
 out for everyone, and other work on the machine hardly shows.
 """
 
-import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,16 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 from gram import locations
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
-from gram.fuzz.campaign.processes import descendants, run_engine
+from gram.fuzz.campaign.processes import family_of, run_engine
 from gram.fuzz.harness.job import Engine, Job
 from gram.tools.build import bazel, toolchain
 
 POLL_SECONDS = 0.01
 NO_LIMIT = 3600.0  # For an engine's own clocks, which run on the wall.
-_TIME_FIELDS = slice(11, 15)  # Of /proc/PID/stat, after the name: its own times, and those of its ended children.
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,9 @@ def race(
 
 
 def _processor_seconds() -> float:
-    ticks = 0
-    for pid in list(descendants(os.getpid()))[1:]:
-        with suppress(OSError):
-            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[_TIME_FIELDS]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+    seconds = 0.0
+    for process in family_of()[1:]:
+        with suppress(psutil.Error):
+            times = process.cpu_times()
+            seconds += times.user + times.system + times.children_user + times.children_system
+    return seconds

@@ -14,11 +14,11 @@ from pathlib import Path
 from gram import language_file, locations
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
 from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.store.finding import Finding
 from gram.conformance.trial import Setup
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES
-from gram.fuzz.campaign.filing import Clerk
-from gram.fuzz.harness.findings import Finding
+from gram.fuzz.campaign.filing import Filer
 from gram.fuzz.harness.job import Job
 from gram.tools.bench.contestants import CONTESTANTS, Contestant, new_launch, race
 from gram.tools.build import toolchain
@@ -92,10 +92,11 @@ def _causes_found(contestant: Contestant, setup: Setup, seconds: float, seed: in
     progress = race(contestant, launch, lambda progress: progress.seconds >= seconds)
     if failure := next(ENGINES[contestant.engine].failures(launch.folder), None):
         raise GramError(f"{contestant.title} ended early, on {failure.read_bytes()[:200]!r}")
-    with Clerk(Corpus(scratch / "corpus"), setup.pair, DEFAULT_TIMEOUT) as clerk:
+    with Filer(Corpus(scratch / "corpus"), setup.pair, DEFAULT_TIMEOUT) as filer:
         for path in job.findings.glob("*.json"):
-            clerk.file(Finding.load(path), SECONDS_TO_MINIMIZE)
-    cases = sorted((entry.case for entry in clerk.entries.values()), key=lambda case: -len(case.trial.source))
+            if decision := filer.decide(Finding.load(path), SECONDS_TO_MINIMIZE):
+                filer.carry_out(decision)
+    cases = sorted((entry.case for entry in filer.entries.values()), key=lambda case: -len(case.trial.source))
     print(f"{contestant.title}: {progress.executions:,} inputs in {progress.seconds:.0f} s, {len(cases)} cases")
     return {cause_of(case): clip(case.trial.source, 22) for case in cases}
 

@@ -93,7 +93,7 @@ def test_a_language_file_serves_the_cases_in_its_folder(gram, corpus, tmp_path):
     [
         ("open", (1, "1 open"), (0, "1 fixed")),
         ("known", (0, "1 known"), (1, "is fixed")),
-        ("unconfirmed", (0, "1 unconfirmed"), (0, "1 unconfirmed")),
+        ("unconfirmed", (1, "1 open"), (0, "1 unconfirmed")),
     ],
 )
 def test_each_status_of_a_divergence(gram, lexer, divergence, status, while_faulty, once_fixed):

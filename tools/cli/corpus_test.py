@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gram.conformance.store.corpus import Corpus
+from gram.conformance.store.corpus import Corpus, read_repeats
 
 
 @pytest.fixture
@@ -41,17 +41,19 @@ def test_any_order_and_any_grouping_give_the_same_files(gram, divergence, shards
         (b"bug_", "accepted"),
         (b"odd", "known"),
     ]
+    (repeats,) = Corpus(at_once).repeats_paths()
+    assert [it.trial.source for it in read_repeats(repeats)] == [b"bug456", b"bug789"]
     assert [case.reason for case in Corpus(at_once).divergences() if case.reason] == ["shard-1\nshard-2"]
     assert [snapshot(shard.root) for shard in shards] == untouched
     assert gram("corpus", "merge", *order, "--corpus", at_once) == "0 added, 0 updated, 0 superseded\n"
 
 
-def test_a_known_case_covers_its_shape_and_no_other(gram, corpus, divergence, shards):
+def test_a_known_case_ousts_no_open_one_of_its_shape(gram, corpus, divergence, shards):
     divergence(b"bug456", status="known", reason="on purpose")
     divergence(b"bug123", into=shards[0])
     divergence(b"bug", into=shards[0])
     gram("corpus", "merge", shards[0].root)
-    assert cases_of(corpus) == [(b"bug", "open"), (b"bug456", "known")]
+    assert cases_of(corpus) == [(b"bug", "open"), (b"bug123", "open"), (b"bug456", "known")]
 
 
 def test_a_fixed_case_never_ousts_a_live_one_of_its_shape(gram, corpus, divergence, shards):

@@ -1,22 +1,22 @@
 """`gram fuzz`: the main job."""
 
 import argparse
-import json
 import os
 import secrets
 import sys
 from pathlib import Path
 
-from gram import files
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
 from gram.conformance.pair import OWN_PAIR, Pair
 from gram.conformance.show.display import counted
 from gram.conformance.trial import LONGEST_TIMEOUT, folder_of
 from gram.errors import GramError
+from gram.fuzz.campaign import report
 from gram.fuzz.campaign.campaign import run_campaign
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.campaign.state import default_state
-from gram.fuzz.campaign.summary import EXIT_STATUS, closing_lines
+from gram.fuzz.campaign.summary import closing_lines
+from gram.fuzz.campaign.verdict import EXIT_STATUS
 from gram.fuzz.harness.job import HARNESSES
 from gram.language import Language
 from gram.language_file import SHIPPED
@@ -26,6 +26,7 @@ from gram.visible import visible, visible_lines
 
 EXAMPLE = "gram fuzz\ngram fuzz python c --time 3600 --out results"
 
+DEFAULT_SECONDS = 60.0
 SEED_BYTES = 4096  # A longer seed is cut into pieces, since the engines get little from a long input.
 
 
@@ -33,7 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     everything = "every shipped language, and languages that the fuzzer makes up"
     add("languages", metavar="LANGUAGE", nargs="*", help=f"{options.LANGUAGE_HELP} (default: {everything})")
-    add("--time", metavar="SECONDS", type=positive_number, default=60.0, help="how long to fuzz in all (default: 60)")
+    add("--time", metavar="SECONDS", type=positive_number, help="how long to fuzz in all (default: 60)")
+    add("--runs", metavar="N", type=positive_integer, help="in place of a time, the inputs for each harness and engine")
     add("--engine", choices=("libfuzzer", "afl", "all"), default="all", help="(default: all)")
     add("--harness", choices=HARNESSES, action="append", help="run only this harness; may be repeated")
     add("--jobs", metavar="N", type=positive_integer, help="engines to run at once (default: one for each core)")
@@ -58,7 +60,8 @@ def run(arguments: argparse.Namespace) -> int:
         harnesses=_harnesses(arguments, pair),
         engines=("libfuzzer", "afl") if arguments.engine == "all" else (arguments.engine,),
         pair=pair,
-        seconds=arguments.time,
+        seconds=arguments.time or (LONGEST_TIMEOUT if arguments.runs else DEFAULT_SECONDS),
+        runs=arguments.runs,
         jobs=arguments.jobs or len(os.sched_getaffinity(0)),
         seed=secrets.randbelow(1 << 31) if arguments.seed is None else arguments.seed,
         max_length=arguments.max_len,
@@ -68,17 +71,12 @@ def run(arguments: argparse.Namespace) -> int:
     )
     pairs.warn_of_blind_libraries(pair)
     if arguments.out:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        for name in ("summary.json", "report.html", "report.md"):  # An old verdict must not pass for this run's.
-            (arguments.out / name).unlink(missing_ok=True)
+        report.require_room(arguments.out)
     print(visible(_plan(settings, corpus.root)), file=sys.stderr)
     summary = run_campaign(settings, corpus)
     try:
         if arguments.out:  # First, since the terminal may be gone.
-            from gram.fuzz.campaign.report import write_reports
-
-            files.write_whole(arguments.out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
-            write_reports(summary, corpus, arguments.out)
+            report.write_reports(summary, corpus, arguments.out)
     finally:
         for problem in summary["problems"]:
             print(f"gram: {visible_lines(problem)}", file=sys.stderr)
@@ -89,7 +87,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _plan(settings: Settings, corpus: Path) -> str:
     languages = ", ".join(language.name for language in settings.languages)
     means = f"{' and '.join(settings.engines)}, {counted(settings.jobs, 'job')}, seed {settings.seed}"
-    return f"Fuzzing {languages} for {settings.seconds:,g} s ({means}). Divergences go to {corpus}."
+    extent = counted(settings.runs, "input") + " each" if settings.runs else f"{settings.seconds:,g} s"
+    return f"Fuzzing {languages} for {extent} ({means}). Divergences go to {corpus}."
 
 
 def _languages(names: list[str] | tuple[str, ...]) -> tuple[Language, ...]:

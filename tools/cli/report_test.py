@@ -19,6 +19,10 @@ CLEAN = {
     "problems": [],
     "seconds": 61.0,
     "executions": 1_234_567,
+    "compared": 1_234_000,
+    "rejected_by_both": 560,
+    "excused": 7,
+    "set_aside": [],
     "seed": 1,
     "jobs": 2,
     "languages": ["gram"],
@@ -72,7 +76,10 @@ def pages(corpus, **changes):
 
 def test_a_clean_campaign(corpus):
     html, markdown = pages(corpus)
-    assert all("Both lexers ran 1,234,567 inputs and agreed" in page.text for page in (html, markdown))
+    assert all(
+        "1,234,567 inputs: 1,234,000 compared, 560 rejected by both, 7 excused" in page.text
+        for page in (html, markdown)
+    )
     assert "polyline" in html.tags
     assert "table" in markdown.tags
 

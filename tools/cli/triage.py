@@ -16,7 +16,7 @@ from gram.errors import GramError
 from gram.language_file import SHIPPED
 from gram.tools.cli import options, pairs
 from gram.tools.cli.main import add_command
-from gram.visible import clip, visible
+from gram.visible import condense, visible
 
 EXAMPLE = """\
 gram triage
@@ -78,14 +78,14 @@ def _list(corpus: Corpus, _: argparse.Namespace) -> None:
         print(f"No divergences in {visible(str(corpus.root))}.")
         return
     rows = [
-        (visible(it.case.name), it.state, it.case.trial.setup.folder, visible(it.signature), _input(it.case, 40))
+        (visible(it.case.name), it.standing, it.case.trial.setup.folder, visible(it.signature), _input(it.case, 40))
         for it in divergences
     ]
     heading, *lines = table([("ID", "STATUS", "LANGUAGE", "SIGNATURE", "INPUT"), *rows])
     print(paint(heading, "bold"))
     for line, divergence in zip(lines, divergences, strict=True):
-        print(line.replace(divergence.state, paint(divergence.state, _STYLES[divergence.state]), 1))
-    tally = ", ".join(f"{count} {state}" for state, count in Counter(it.state for it in divergences).items())
+        print(line.replace(divergence.standing, paint(divergence.standing, _STYLES[divergence.standing]), 1))
+    tally = ", ".join(f"{count} {state}" for state, count in Counter(it.standing for it in divergences).items())
     show = visible(corpus.command("triage", "show", "ID"))
     print(f"\n{counted(len(divergences), 'divergence')}: {tally}. Next: {show}")
 
@@ -93,7 +93,7 @@ def _list(corpus: Corpus, _: argparse.Namespace) -> None:
 def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
     for index, divergence in enumerate(triage.replay(corpus, triage.find(corpus, arguments.ids, accepted_too=True))):
         case = divergence.case
-        state = paint(divergence.state, _STYLES[divergence.state])
+        state = paint(divergence.standing, _STYLES[divergence.standing])
         print("\n" * bool(index) + f"{paint(visible(case.label), 'bold')}  {state}  {visible(divergence.signature)}")
         print(*(f"  {line}" for line in table(_facts(corpus, case))), "", sep="\n")
         if divergence.signatures:
@@ -121,7 +121,7 @@ def _facts(corpus: Corpus, case: Case) -> list[tuple[str, str]]:
 
 def _input(case: Case, cells: int) -> str:
     """Quoted, so that a space at either end shows."""
-    return f"‹{clip(case.trial.source, cells)}›"
+    return f"‹{condense(case.trial.source, cells)}›"
 
 
 def _accept(corpus: Corpus, arguments: argparse.Namespace) -> None:
@@ -139,6 +139,7 @@ def _accept(corpus: Corpus, arguments: argparse.Namespace) -> None:
         wrong = [side for side, outcome in zip(SIDES, divergence.outcomes, strict=True) if not meets(outcome, expected)]
         outlook = f"; it fails until you fix the {' and the '.join(wrong)}" if wrong else ""
         print(visible(f"Accepted {divergence.case.name} as {case.label}{outlook}."))
+        _mention_repeats(corpus, case)
 
 
 def _known(corpus: Corpus, arguments: argparse.Namespace) -> None:
@@ -146,6 +147,12 @@ def _known(corpus: Corpus, arguments: argparse.Namespace) -> None:
     triage.mark_known(corpus, divergences, arguments.reason)
     for divergence in divergences:
         print(f"Marked {visible(divergence.case.name)} known.")
+        _mention_repeats(corpus, divergence.case)
+
+
+def _mention_repeats(corpus: Corpus, case: Case) -> None:
+    if left := triage.drop_explained_repeats(corpus, case):
+        print(f"That leaves {counted(left, 'input')} that only looked like it. The next campaign takes them up.")
 
 
 def _reopen(corpus: Corpus, arguments: argparse.Namespace) -> None:

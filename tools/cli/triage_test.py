@@ -101,6 +101,14 @@ def test_a_name_can_neither_escape_nor_overwrite(gram, corpus, divergence, snaps
     assert snapshot(corpus.root.parent) == before
 
 
+@pytest.mark.parametrize("suffix", [".toml", ".jsonl", ".original"])
+def test_a_name_never_replaces_a_file_that_is_no_case(gram, corpus, divergence, suffix):
+    case, own = divergence(b"single", batch=0), corpus.root / f"gram/amp{suffix}"
+    own.write_text("# mine")
+    assert "in the way" in gram("triage", "accept", case.name, "--side", "reference", "--name", "amp", status=2)
+    assert (own.read_text(), list(corpus.divergences())) == ("# mine", [case])
+
+
 def test_known_and_back(gram, lexer, corpus, divergence, snapshot):
     case = divergence(b"bug")
     before = snapshot(corpus.root)

@@ -1,6 +1,8 @@
 """Lexers with faults, for the tests of campaigns. Each is the C lexer for JSON, with something spoiled."""
 
+import itertools
 import os
+import re
 import sys
 import time
 
@@ -47,4 +49,28 @@ def crashes_on_nothing(source):
 
 def dawdles(source):
     time.sleep(5 * (b"]]" in source))
+    return right(source)
+
+
+def rejecting(source, escapes):
+    items = right(source)
+    if any(re.search(rf'^"(\\.|[^\\])*?\\[{escapes}]', item.get("text", "")) for item in items):
+        raise ValueError("bad escape")
+    return items
+
+
+def rejects_backspace(source):
+    return rejecting(source, "b")
+
+
+def rejects_backspace_and_return(source):
+    return rejecting(source, "br")
+
+
+CALLS = itertools.count()
+
+
+def tires(source):
+    if next(CALLS) >= 80:
+        raise ValueError("out of handles")
     return right(source)

@@ -1,5 +1,6 @@
 """A campaign's reports: report.html, one page that needs no other file and no script, and report.md for a CI job."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,36 @@ import jinja2
 from gram import __version__, files
 from gram.conformance.show.display import counted, render
 from gram.conformance.store.corpus import Corpus
+from gram.errors import GramError
 from gram.fuzz.campaign.report.charts import charts_of, compact, duration
-from gram.fuzz.campaign.report.sections import sections_of, verdict_of
+from gram.fuzz.campaign.report.sections import headline_of, sections_of
 from gram.visible import visible, visible_lines
 
 MOST_MARKDOWN_CHARACTERS = 60_000  # Of differences. GitHub drops a job's summary that is too long.
 
+# How each file starts, which proves that Gram wrote it.
+_OPENINGS = {
+    "summary.json": rb'\{\s*"verdict": "',
+    "report.html": rb"(?s).{0,600}<title>Gram: ",
+    "report.md": rb"## Gram: ",
+}
+
+
+def require_room(out: Path) -> None:
+    """An earlier campaign's reports stay until this one has its own. Any other file of their names stays for good."""
+    out.mkdir(parents=True, exist_ok=True)
+    for name, opening in _OPENINGS.items():
+        if (out / name).exists() and not re.match(opening, (out / name).read_bytes()):
+            raise GramError(
+                f"{out / name} is no report of Gram's, and would be replaced; name another folder with --out"
+            )
+
 
 def write_reports(summary: dict[str, Any], corpus: Corpus, out: Path) -> None:
+    files.write_whole(out / "summary.json", json.dumps(summary, indent=2).encode() + b"\n")
     facts = {
         "summary": summary,
-        "verdict": verdict_of(summary),
+        "verdict": headline_of(summary),
         "sections": sections_of(summary, corpus),
         "charts": charts_of(summary["timeline"]),
         "version": __version__,

@@ -8,20 +8,22 @@ from gram.conformance.show.alignment import Alignment
 from gram.conformance.show.display import counted
 from gram.conformance.store import triage
 from gram.conformance.store.corpus import Corpus
+from gram.conformance.store.status import gravity
 from gram.errors import GramError
-from gram.visible import clip
+from gram.fuzz.campaign.summary import describe_counts
+from gram.visible import condense
 
 INPUT_CELLS = 200
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Headline:
     title: str
     meaning: str
 
 
 @dataclass(frozen=True)
-class Finding:
+class Item:
     entry: dict[str, Any]  # As summary.json has it.
     source: str
     command: str
@@ -35,25 +37,26 @@ class Section:
     key: str
     title: str
     advice: str
-    findings: list[Finding]
+    findings: list[Item]
 
 
-def verdict_of(summary: dict[str, Any]) -> Verdict:
+def headline_of(summary: dict[str, Any]) -> Headline:
     unsettled = [entry for entry in summary["divergences"] if entry["status"] != "known"]
     new = sum(entry["new"] for entry in unsettled)
-    ran = f"Both lexers ran {counted(summary['executions'], 'input')}"
-    agreed = f"{ran} and agreed on every one." if summary["executions"] else "Only the C lexer ran, against itself."
+    counts = describe_counts(summary)
+    agreed = f"{counts} They differed on none." if summary["executions"] else "Only the C lexer ran, against itself."
+    red = f"{counted(len(unsettled), 'divergence')} to settle" if unsettled else "Findings to file"
     return {
-        "clean": Verdict("No divergence", agreed),
-        "known": Verdict("Only known divergences", f"{ran}. Where they differ, a reason is on record."),
-        "diverged": Verdict(f"{counted(len(unsettled), 'divergence')} to settle", f"{ran}. New in this run: {new}."),
-        "broken": Verdict("The campaign is broken", "It did not run as it should, so it proves nothing."),
+        "clean": Headline("No divergence", agreed),
+        "known": Headline("Only known divergences", f"{counts} Where they differ, a reason is on record."),
+        "diverged": Headline(red, f"{counts} New in this run: {new}."),
+        "broken": Headline("The campaign is broken", f"It did not run as it should, so it proves nothing. {counts}"),
     }[summary["verdict"]]
 
 
 def sections_of(summary: dict[str, Any], corpus: Corpus) -> list[Section]:
-    def findings(entries: list[dict[str, Any]]) -> list[Finding]:
-        ordered = sorted(entries, key=lambda entry: (triage.gravity(entry["signature"]), entry["signature"]))
+    def findings(entries: list[dict[str, Any]]) -> list[Item]:
+        ordered = sorted(entries, key=lambda entry: (gravity(entry["signature"]), entry["signature"]))
         return [_finding(entry, corpus) for entry in ordered]
 
     known = [entry for entry in summary["divergences"] if entry["status"] == "known"]
@@ -70,12 +73,12 @@ def sections_of(summary: dict[str, Any], corpus: Corpus) -> list[Section]:
     return [section for section in sections if section.findings]
 
 
-def _finding(entry: dict[str, Any], corpus: Corpus) -> Finding:
-    source = clip(bytes.fromhex(entry["input_hex"]), INPUT_CELLS)
+def _finding(entry: dict[str, Any], corpus: Corpus) -> Item:
+    source = condense(bytes.fromhex(entry["input_hex"]), INPUT_CELLS)
     command = corpus.command("triage", "show", entry["id"])
     try:
         case = corpus.read(Path(entry["path"]))
     except (FileNotFoundError, GramError):  # Someone settled it while the campaign ran.
-        return Finding(entry, source, command, [], "", None)
+        return Item(entry, source, command, [], "", None)
     settings = [f"{key} = {value}" for key, value in triage.settings_of(case).items() if key != "pair"]
-    return Finding(entry, source, command, settings, case.reason, triage.as_filed(corpus, case))
+    return Item(entry, source, command, settings, case.reason, triage.as_filed(corpus, case))

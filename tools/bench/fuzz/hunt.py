@@ -11,12 +11,12 @@ from typing import NamedTuple
 from gram import language_file
 from gram.conformance.compare.differences import differences
 from gram.conformance.execute.lexers import LoadedPair
+from gram.conformance.store.finding import Finding
 from gram.conformance.trial import CUSTOM, Setup, Trial
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
 from gram.fuzz.campaign.state import Pool
 from gram.fuzz.faults.catalogue import Fault, environment
-from gram.fuzz.harness.findings import Finding
 from gram.fuzz.harness.job import Job
 from gram.language import Language
 from gram.tools.bench.contestants import Contestant, Progress, new_launch, race

@@ -1,7 +1,7 @@
 import random
 
 from gram.conformance.compare.differences import Difference
-from gram.fuzz.harness.findings import Sieve
+from gram.fuzz.harness.sieve import Sieve
 
 
 def sift(sieve, text, signature="value:NUMBER"):

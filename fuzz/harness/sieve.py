@@ -1,44 +1,19 @@
-"""Findings: the few diverging inputs, out of perhaps millions, that a harness hands to the campaign.
+"""Picks the few diverging inputs, out of perhaps millions, that a harness hands to the campaign as findings.
 
 A common fault must not bury a rare one with the same signature. So a difference is judged by the text that it stands
 on, and kept unless that text has every trait of one kept before. The kept ones soon shrink to the bare triggers of
 the common fault, and from then on whatever lacks those triggers stands out.
 """
 
-import json
 import string
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Final
 
-from gram import files
 from gram.conformance.compare.differences import Difference
-from gram.conformance.trial import Setup, Trial
 
 # How many to keep for one signature and size: with new classes of bytes, and with new letters alone.
 MOST_NEW_CLASSES: Final = 48
 MOST_NEW_LETTERS: Final = 8
 SEEN_BYTES: Final = 512  # Of a longer text, only this much of each end.
-
-
-@dataclass(frozen=True)
-class Finding:
-    trial: Trial
-    signature: str = ""  # Empty when an engine saw a crash or a hang.
-    start: int = 0  # The text that the difference stands on.
-    end: int = 0
-    log: str = ""  # What the engine printed as the harness failed.
-
-    def save(self, path: Path) -> None:
-        trial = {"setup": self.trial.setup.to_table(), "source_hex": self.trial.source.hex()}
-        table = trial | {"signature": self.signature, "start": self.start, "end": self.end, "log": self.log}
-        files.write_whole(path, json.dumps(table).encode())
-
-    @staticmethod
-    def load(path: Path) -> "Finding":
-        table = json.loads(path.read_bytes())
-        trial = Trial(Setup.from_table(table["setup"]), bytes.fromhex(table["source_hex"]))
-        return Finding(trial, table["signature"], table["start"], table["end"], table["log"])
 
 
 def _class_of(byte: int) -> int:
