@@ -1,4 +1,4 @@
-"""What the three kinds of adapter have in common."""
+"""What the adapters have in common."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -17,6 +17,20 @@ class Report(NamedTuple):
 
 class Adapter(Protocol):
     def report(self, source: bytes) -> Report | Failure: ...
+
+
+class Guidance:
+    """How a lexer's branches reach an engine. Only a harness fills these in (fuzz/harness/python_coverage.c)."""
+
+    is_wanted = False
+
+    @staticmethod
+    def set_tracing(on: bool, /) -> None:
+        """Stands around each run of a Python lexer."""
+
+    @staticmethod
+    def count_features(server: int, features: bytes, /) -> None:
+        """Takes a server's coverage, as 32-bit numbers. `server` keeps those of two servers apart."""
 
 
 def most_items(source: bytes) -> int:

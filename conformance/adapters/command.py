@@ -41,9 +41,9 @@ class Command:
         return sanitizer_report(errors) or Report(parse_lines(output), errors if status else None)
 
 
-def start(command: str, stdin: IO[bytes] | int) -> "subprocess.Popen[bytes]":
+def start(command: str, stdin: IO[bytes] | int, **variables: str) -> "subprocess.Popen[bytes]":
     # A command that was built for AFL++ must not take the harness's engine for its own.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")} | variables
     pipe = subprocess.PIPE
     return subprocess.Popen(
         command, shell=True, env=environment, stdin=stdin, stdout=pipe, stderr=pipe, process_group=0

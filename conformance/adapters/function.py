@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Guidance, Report, most_items
 from gram.conformance.compare.json_form import MalformedError
 from gram.conformance.execute.lexers import Failure, raised
 
@@ -21,22 +21,18 @@ class Function:
         self._function = _imported(name, folder)
         self._may_reject = may_reject
 
-    @staticmethod
-    def set_tracing(on: bool, /) -> None:
-        """Stands around each run of the user's code. A harness replaces it (fuzz/harness/python_coverage.c)."""
-
     def report(self, source: bytes) -> Report | Failure:
         limit = most_items(source)
         items: list[Any] = []
         try:
-            self.set_tracing(True)
+            Guidance.set_tracing(True)
             try:
                 given = self._function(source)
                 if is_stream := hasattr(given, "__iter__") and type(given) not in (dict, str, bytes):
                     for item in islice(given, limit):  # A generator may yield one dict again and again.
                         items.append(item.copy() if type(item) is dict else item)
             finally:
-                self.set_tracing(False)
+                Guidance.set_tracing(False)
         except BaseException as error:
             if self._may_reject and _is_rejection(error):
                 return Failure("rejected", _cause(error, source), f"{type(error).__name__}: {error}")

@@ -16,7 +16,7 @@ from gram.conformance.trial import Setup
 from gram.errors import GramError
 from gram.records import Output
 
-SCHEMES = ("python:", "lib:", "cmd:")
+SCHEMES = ("python:", "lib:", "cmd:", "server:")
 SHOWN_BYTES = 200
 
 
@@ -40,13 +40,13 @@ class AdaptedSide:
         # A library's tokens have no text but their spans.
         self._view = View(pair, counts_code_points=SIDES[side] in pair.code_points, spans_text=impl.startswith("lib:"))
         if not impl.startswith(SCHEMES):
-            raise GramError(
-                f"{self._name} is none of c, reference, python:MODULE:FUNCTION, lib:PATH.so and cmd:COMMAND"
-            )
+            forms = "c, reference, python:MODULE:FUNCTION, lib:PATH.so, cmd:COMMAND and server:COMMAND"
+            raise GramError(f"{self._name} is none of {forms}")
         self._folder = trust.folder_of(impl)
         self._in_folder = chdir(self._folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
         # AFL++ is about to fork. No thread survives that, and Go's run time would wait for its own for ever.
-        if not ("__AFL_SHM_ID" in os.environ and self._starts_threads()):
+        # Nor can two processes share one server.
+        if not ("__AFL_SHM_ID" in os.environ and (impl.startswith("server:") or self._starts_threads())):
             self._adapter  # noqa: B018 - loads it now, and not with the first input.
 
     @cached_property
@@ -108,6 +108,10 @@ def _open_adapter(impl: str, folder: Path, pair: Pair) -> Adapter:
         from gram.conformance.adapters.library import Library
 
         return Library(folder / Path(rest).expanduser())
+    if scheme == "server":
+        from gram.conformance.adapters.server import Server
+
+        return Server(rest)
     from gram.conformance.adapters.command import Command
 
     return Command(rest)

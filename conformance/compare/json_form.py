@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from gram.conformance.compare.records import ABSENT, NO_KIND, Diagnostic, Token, named
@@ -60,6 +61,10 @@ def loads(text: str, source: bytes | None = None, pair: Pair = OWN_PAIR) -> Outc
 
 
 def parse_lines(data: bytes) -> list[Any]:
+    with suppress(ValueError, RecursionError):  # One call for all lines takes a third of the time.
+        lines = data.strip().split(b"\n")
+        if len(items := json.loads(b"[%b]" % b",".join(lines))) == len(lines):
+            return list(items)
     items = []
     for number, line in enumerate(data.split(b"\n"), 1):
         try:

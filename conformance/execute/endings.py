@@ -18,6 +18,8 @@ _PANICS = (
         r"^(?:panic|fatal error): (?s:.*?)^(?!runtime\.|panic\()\S.*\)\n\t(?P<file>.+\.go)(?P<line>:\d+)", re.MULTILINE
     ),
 )
+# Node: "TypeError: ...", and then "    at scan (/work/lexer.js:7:9)".
+_UNCAUGHT = re.compile(r"^(?P<cause>\w*Error)\b.*\n(?:.*\n)*? +at (?:.* \()?(?P<place>/.+:\d+):\d+\)?$", re.MULTILINE)
 _UNDEFINED = re.compile(r"^(?P<place>.+:\d+):\d+: runtime error: (?P<cause>[a-z -]*[a-z])?", re.MULTILINE)
 _SANITIZER = re.compile(
     r"^.*(?:ERROR|WARNING): \w+Sanitizer: (?P<cause>[\w-]+)(?:.*\n)+?(?P<stack>( +#\d+ .*\n)+|\Z)", re.M
@@ -34,7 +36,7 @@ def describe_end(status: int, log: str) -> Failure:
     if check := _CHECK.search(log):
         return Failure("check", "-".join(re.findall(r"[\w']+", check[1].lower())).replace("'", ""), check[1])
     cause = f"signal-{-status}" if status < 0 else f"exit-{status}"
-    return _panic(log) or sanitizer_report(log) or Failure("crash", cause, log[-SHOWN_CHARACTERS:])
+    return _panic(log) or sanitizer_report(log) or _uncaught(log) or Failure("crash", cause, log[-SHOWN_CHARACTERS:])
 
 
 def sanitizer_report(log: str) -> Failure | None:
@@ -47,6 +49,11 @@ def sanitizer_report(log: str) -> Failure | None:
         return None
     detail = _CLUTTER.sub("", log[found.start() :].partition("Shadow bytes around")[0])
     return Failure("crash", (found["cause"] or "undefined").replace(" ", "-"), detail[:SHOWN_CHARACTERS], place)
+
+
+def _uncaught(log: str) -> Failure | None:
+    found = _UNCAUGHT.search(log)
+    return found and Failure("crash", found["cause"], log[found.start() :][:SHOWN_CHARACTERS], found["place"])
 
 
 def _panic(log: str) -> Failure | None:

@@ -20,10 +20,13 @@ static struct {
     int jump; /* The offset of the instruction before this one, if that may have jumped. */
 } current;
 
-static void count(int from, int to) {
-    uint32_t hash = ((current.hash + (uint32_t)from) * 0x9E3779B1U + (uint32_t)to) * 0x85EBCA6BU;
+static void count_hash(uint32_t hash) {
     uint8_t *counter = &counters.counters[((uint64_t)hash * counters.count) >> 32];
     *counter += *counter < UINT8_MAX;
+}
+
+static void count(int from, int to) {
+    count_hash(((current.hash + (uint32_t)from) * 0x9E3779B1U + (uint32_t)to) * 0x85EBCA6BU);
 }
 
 /* The hash comes from the name and the line, so that every process of a campaign agrees on it. */
@@ -67,6 +70,21 @@ static PyObject *set_tracing(PyObject *module, PyObject *on) {
     Py_RETURN_NONE;
 }
 
+/* What a `server:` says of its own branches goes into the same counters. */
+static PyObject *count_features(PyObject *module, PyObject *arguments) {
+    (void)module;
+    unsigned server;
+    PyObject *features;
+    if (!PyArg_ParseTuple(arguments, "IS", &server, &features))
+        return NULL;
+    for (Py_ssize_t at = 0; at + 4 <= PyBytes_GET_SIZE(features); at += 4) {
+        uint32_t feature;
+        memcpy(&feature, PyBytes_AS_STRING(features) + at, sizeof feature);
+        count_hash((feature + server) * 0x9E3779B1U);
+    }
+    Py_RETURN_NONE;
+}
+
 static bool learn_jumps(void) {
     PyObject *jumps = python_attribute("opcode", "hasjrel");
     for (Py_ssize_t i = 0; jumps && i < PyList_GET_SIZE(jumps); i++) {
@@ -81,11 +99,17 @@ static bool learn_jumps(void) {
     return prefix;
 }
 
+static bool replace_method(PyObject *guidance, PyMethodDef *definition) {
+    PyObject *function = PyCFunction_New(definition, NULL);
+    return function && PyObject_SetAttrString(guidance, definition->ml_name, function) == 0;
+}
+
 bool python_coverage_start(void) {
-    static PyMethodDef definition = {"set_tracing", set_tracing, METH_O, NULL};
+    static PyMethodDef tracing = {"set_tracing", set_tracing, METH_O, NULL};
+    static PyMethodDef counting = {"count_features", count_features, METH_VARARGS, NULL};
     counters = feedback_counters(0);
     trace_opcodes = PyUnicode_InternFromString("f_trace_opcodes");
-    PyObject *adapter = learn_jumps() ? python_attribute("gram.conformance.adapters.function", "Function") : NULL;
-    PyObject *function = adapter && trace_opcodes ? PyCFunction_New(&definition, NULL) : NULL;
-    return function && PyObject_SetAttrString(adapter, "set_tracing", function) == 0;
+    PyObject *guidance = python_attribute("gram.conformance.adapters.adapter", "Guidance");
+    return guidance && trace_opcodes && learn_jumps() && replace_method(guidance, &tracing) &&
+           replace_method(guidance, &counting) && PyObject_SetAttrString(guidance, "is_wanted", Py_True) == 0;
 }

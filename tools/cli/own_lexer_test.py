@@ -35,6 +35,7 @@ def project(tmp_path):
         ("py:no_tokens", "it returned NoneType"),
         ("lib:missing.so", "No such file"),
         ("cmd:./missing", "not found"),
+        ("server:./missing", "not found"),
         ("cmd:echo hello", "line 1 is not JSON"),
     ],
 )
@@ -161,6 +162,20 @@ def test_two_rust_panics_are_two_crashes_with_their_messages(project):
     printed = project.compare("--reference lib:rust.so --candidate lib:rust.so", b"first", b"second", status=1)
     assert "candidate crashes (panic-at-own_lexers.rs:10:5)" in printed and "the first is wrong" in printed
     assert "candidate crashes (panic-at-own_lexers.rs:11:5)" in printed and "the second is wrong" in printed
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+def test_a_node_server(project):
+    server = "server:node own_lexers.js"
+    project.compare(f"--reference py:words --candidate '{server} inText'", "é 😀 → a".encode(), b"", b"a" * 200_000)
+    sources = b"exit", b"null", b"reject", b"fine"
+    printed = project.compare(f"--reference py:words --candidate '{server} faulty' --both-reject", *sources, status=1)
+    assert re.findall(r"source-\d: candidate (.*)", printed) == [
+        "crashes (exit-1)",
+        "crashes (TypeError)",
+        "rejects the source (unexpected-word)",
+    ]
+    assert "own_lexers.js:17" in printed
 
 
 def test_a_folder_of_programs_that_lacks_one_is_an_error(project):

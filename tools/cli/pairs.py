@@ -19,7 +19,7 @@ SPARE_BYTES = 1 << 16
 
 def add_pair_arguments(parser: argparse.ArgumentParser, *, is_repeat: bool = False) -> None:
     """With `is_repeat`, for a sub-command, what was given before its name is kept."""
-    about = "IMPL is python:MODULE:FUNCTION, lib:PATH.so, cmd:COMMAND, c or reference."
+    about = "IMPL is python:MODULE:FUNCTION, lib:PATH.so, cmd:COMMAND, server:COMMAND, c or reference."
     group = parser.add_argument_group(
         "your own lexer", about, argument_default=argparse.SUPPRESS if is_repeat else None
     )

@@ -19,7 +19,8 @@ class Project:
     def __init__(self, root: Path) -> None:
         self.folder = root / "mon projet é"
         self.folder.mkdir()
-        shutil.copy(HERE / "own_lexers.py", self.folder)
+        for name in ("own_lexers.py", "own_lexers.js"):
+            shutil.copy(HERE / name, self.folder)
         self.environment = os.environ | {"XDG_STATE_HOME": str(root / "state")}
 
     def start(self, line: str) -> "subprocess.Popen[str]":
