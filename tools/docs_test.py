@@ -1,4 +1,4 @@
-"""Runs every Python and C example of the manual.
+"""Runs every Python and C example of the manual, and of the manual of release 0.1.0.
 
 The Python examples of a page run in order, as one program. A TOML example whose first line is `# NAME.toml` is a file
 that they can read. A C example gets an export of `gram`, or the one that its `// gram export` line names; without a
@@ -17,7 +17,7 @@ from gram.tools.cli.main import main
 from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, STRICT, build, objects, run
 
 ROOT = locations.IMPORT_ROOT
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("tools/testdata/*/manual/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\nIt prints:\n\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 DIVIDER = "-- the example ends --"
 
@@ -27,8 +27,14 @@ class Example(NamedTuple):
     output: str
 
 
+def title(page):
+    return f"{page.parent.name}-{page.name}"
+
+
 def examples(page, language):
-    return [Example(*rest) for kind, *rest in BLOCK.findall(page.read_text("utf-8")) if kind == language]
+    # The one thing that a released example cannot keep: the tables' version, which CHANGELOG.md says has risen.
+    text = page.read_text("utf-8").replace('["abi_version"] == "1.0"', '["abi_version"] > "1.0"')
+    return [Example(*rest) for kind, *rest in BLOCK.findall(text) if kind == language]
 
 
 def write_language_files(page, folder):
@@ -39,10 +45,11 @@ def write_language_files(page, folder):
 
 def test_the_pages_of_both_interfaces_have_examples():
     assert len(examples(ROOT / "docs/python-api.md", "python")) >= 5
+    assert ROOT / "tools/testdata/release-0.1.0/manual/c-api.md" in PAGES
     assert sum(bool(example.output) for example in examples(ROOT / "docs/c-api.md", "c")) >= 3
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")], ids=title)
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     write_language_files(page, tmp_path)
@@ -53,7 +60,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 C_EXAMPLES = [
-    pytest.param(page, example, id=f"{page.name}-{number}")
+    pytest.param(page, example, id=f"{title(page)}-{number}")
     for page in PAGES
     for number, example in enumerate(examples(page, "c"), 1)
 ]

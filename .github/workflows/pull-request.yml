@@ -25,6 +25,20 @@ jobs:
       - uses: ./.github/actions/tool-cache
       - run: .ci/run
 
+  install:
+    runs-on: ubuntu-24.04
+    strategy:
+      matrix:
+        python: ["3.11", "3.14"]
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: .ci/check-install python
+
   fuzz:
     runs-on: ubuntu-24.04
     steps:

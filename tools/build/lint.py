@@ -16,6 +16,7 @@ from gram.tools.build import bazel, toolchain
 from gram.tools.build.testing import Result
 
 FOLDERS = ("lexer", "reference", "conformance", "fuzz", "tools", "docs", "corpus", ".github")
+RELEASED_FILES = "tools/testdata/release-0.1.0"  # They stay as that release wrote them.
 
 
 def passes(program: str | Path, *arguments: str | Path) -> bool:
@@ -105,6 +106,7 @@ def files_under(paths: list[Path]) -> list[Path]:
             fail(f"{path} is not in this checkout")
     everything = [*IMPORT_ROOT.iterdir(), *(path for folder in FOLDERS for path in (IMPORT_ROOT / folder).rglob("*"))]
     files = sorted(path.relative_to(IMPORT_ROOT) for path in everything if path.is_file())
+    files = [file for file in files if not file.is_relative_to(RELEASED_FILES)]
     return [file for file in files if any(map(file.is_relative_to, tops or [Path()]))]
 
 
