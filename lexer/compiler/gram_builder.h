@@ -67,6 +67,10 @@ typedef struct {
     GRAM_RULE_OPTIONS(GRAM_SPEC_MEMBER)
 } GramRuleSpec;
 
+typedef struct {
+    GRAM_MODE_OPTIONS(GRAM_SPEC_MEMBER)
+} GramModeSpec;
+
 /* A zeroed member leaves its scanner off, or at its default. */
 typedef struct {
     GRAM_LANGUAGE_OPTIONS(GRAM_SPEC_MEMBER)

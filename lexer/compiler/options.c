@@ -31,6 +31,7 @@ static const GramRecordType text_record, pair_record, group_record, escape_recor
     const GramEscapeSpec *: LIST_OF(escape_record), \
     const GramSeveritySpec *: LIST_OF(severity_record), \
     const GramRuleSpec *: LIST_OF(gram_rule_options), \
+    const GramModeSpec *: LIST_OF(gram_mode_options), \
     const GramIdentifierSpec *: TABLE_OF(gram_identifier_options), \
     const GramNumberSpec *: TABLE_OF(gram_number_options), \
     const GramStringSpec *: TABLE_OF(gram_string_options), \
@@ -42,7 +43,8 @@ static const GramRecordType text_record, pair_record, group_record, escape_recor
 #define COPIED(name) .is_copied = true, .table_offset = offsetof(TABLES, name)
 #define FIELD(sort, ...) {FIELD_##sort(__VA_ARGS__)},
 #define FIELD_FLAG(name, usual) MEMBER(name, TYPE_OF(name)), COPIED(name)
-#define FIELD_RANGE(name, usual, low, high) MEMBER(name, TYPE_OF(name)), COPIED(name), .least = (low), .most = (high)
+#define FIELD_RANGE(name, usual, low, high, where) \
+    MEMBER(name, TYPE_OF(name)), COPIED(name), .least = (low), .most = (high), .clause = (where)
 #define FIELD_CHOICE(name, usual, c_type, ...) MEMBER(name, ONE_OF(__VA_ARGS__)), COPIED(name)
 #define FIELD_INPUT(name, usual, c_type) MEMBER(name, TYPE_OF(name))
 #define FIRST(first, ...) first
@@ -108,6 +110,12 @@ const GramRecordType gram_rule_options = OPTIONS("rule.", GRAM_RULE_OPTIONS);
 #undef SPEC
 #undef TABLES
 
+#define SPEC GramModeSpec
+#define TABLES GramMode
+const GramRecordType gram_mode_options = OPTIONS("modes.", GRAM_MODE_OPTIONS);
+#undef SPEC
+#undef TABLES
+
 #define SPEC GramLanguageSpec
 #define TABLES GramLanguage
 const GramRecordType gram_language_options = OPTIONS("", GRAM_LANGUAGE_OPTIONS);
@@ -145,8 +153,8 @@ uint8_t gram_require_choice(GramCompiler *compiler, const char *prefix, const ch
 
 static uint32_t require_range(GramCompiler *compiler, const char *prefix, const GramField *field, int64_t value) {
     if (value < field->least || value > field->most)
-        gram_refuse(compiler, "%s%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, prefix, field->key,
-                    value, field->least, field->most);
+        gram_refuse(compiler, "%s%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64 " (spec %s)", prefix,
+                    field->key, value, field->least, field->most, field->clause);
     return (uint32_t)value;
 }
 

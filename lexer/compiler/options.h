@@ -29,7 +29,8 @@ typedef struct {
     const GramValueType *type;
     bool is_copied; /* It has a member in the tables, at `table_offset`. */
     size_t table_offset;
-    int64_t least, most; /* Of an integer that is copied. */
+    int64_t least, most; /* Of an integer that is copied, */
+    const char *clause;  /* and where the specification says so. */
 } GramField;
 
 /* One of the structs of gram_builder.h. */
@@ -41,7 +42,7 @@ struct GramRecordType {
 };
 
 extern const GramRecordType gram_identifier_options, gram_number_options, gram_string_options, gram_comment_options,
-    gram_indent_options, gram_rule_options, gram_language_options;
+    gram_indent_options, gram_rule_options, gram_mode_options, gram_language_options;
 
 /* Checks the options of `spec` that have a member in `tables`, and copies them there. */
 void gram_copy_options(GramCompiler *compiler, const GramRecordType *type, const void *spec, void *tables);

@@ -58,7 +58,7 @@ static void test_literals(void) {
 static void test_layout_and_diagnostics(void) {
     REFUSED("indentation cannot be used with splices; use indentation.continuation", .splices = true, LAYOUT());
     REFUSED("indentation needs a line end in whitespace", .whitespace = " ", LAYOUT());
-    REFUSED("indentation.tab_width is 264, but must be from 1 to 64",
+    REFUSED("indentation.tab_width is 264, but must be from 1 to 64 (spec 12.7)",
             .indentation = &(GramIndentSpec){.tab_width = 264});
     REFUSED("bracket \")\" is not one of the symbols", .symbols = GRAM_TEXTS("(", "))"),
             LAYOUT(.brackets = PAIRS({"(", ")"})));

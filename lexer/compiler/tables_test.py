@@ -9,6 +9,7 @@ import typing
 import pytest
 
 from gram import language, locations
+from gram.c_lexer import c_options
 from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, build, objects, run
 
 # Each major version of the ABI, with the digest of its layout. Once one is released, its line never changes.
@@ -27,7 +28,7 @@ static void print_value(const GramField *field, const char *spec) {
     } else if (sort == GRAM_VALUE_INTEGER) {
         printf("%lld", (long long)*(const int64_t *)value);
     } else if (sort == GRAM_VALUE_CHARACTER) {
-        printf("\"\\u%04X\"", *(const unsigned *)value);
+        printf("%u", *(const unsigned *)value);
     } else if (sort == GRAM_VALUE_CHOICE) {
         printf("\"%s\"", field->type->choices[*(const int *)value]);
     } else if (sort == GRAM_VALUE_LIST) {
@@ -72,6 +73,7 @@ MODELS = {
     "comments.": language.Comments,
     "indentation.": language.Indentation,
     "rule.": language.Rule,
+    "modes.": language.Mode,
 }
 
 
@@ -86,8 +88,14 @@ def options_of(model):
     options = {}
     for field in dataclasses.fields(model):
         default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-        choices = typing.get_args(field.type) if typing.get_origin(field.type) is typing.Literal else ()
-        options[field.name] = [None if default is dataclasses.MISSING else flat(default), list(choices)]
+        kinds = (field.type, *typing.get_args(field.type))
+        choices = [it for kind in kinds if typing.get_origin(kind) is typing.Literal for it in typing.get_args(kind)]
+        if isinstance(default, dict):  # Its values' choices are not the option's.
+            choices = []
+        if choices and default is None:
+            default, choices = "none", ["none", *choices]
+        for key, value in c_options(field.name, None if default is dataclasses.MISSING else default).items():
+            options[key] = [flat(value), choices]
     return options
 
 
@@ -95,13 +103,9 @@ def test_the_table_of_options_and_the_model_have_the_same_keys_defaults_and_choi
     table = json.loads(run(build(tmp_path, PRINT_OPTIONS, *locations.include_flags(), *objects("compiler"))))
     model = {prefix: options_of(it) for prefix, it in MODELS.items()}
 
-    # Where C spells a thing in its own way; gram.c_lexer.describe translates.
-    top, rule = model[""], model["rule."]
-    top |= options_of(language.Diagnostics)
-    del top["diagnostics"], top["multiplicity"]
-    top |= {"rules": top.pop("rule"), "severities": top.pop("severity")}
-    assert rule["priority"] == [None, []]
-    rule |= {"has_priority": [False, []], "priority": [0, []], "callback_name": rule["callback"]}
+    model[""] |= options_of(language.Diagnostics)
+    del model[""]["diagnostics"], model[""]["multiplicity"]
+    del table["rule."]["callback"], table["modes."]["name"]  # A function, and a key of [modes].
 
     assert table == model
 

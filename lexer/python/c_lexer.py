@@ -1,6 +1,7 @@
 """Hands a Language to the C lexer, in the flat form that lexer/compiler/description.h defines."""
 
 from collections.abc import Callable, Mapping
+from types import SimpleNamespace
 from typing import Any
 
 from gram import _native
@@ -8,9 +9,6 @@ from gram.callbacks import Action, Callback, Match
 from gram.language import Language, LanguageError, LanguageTooLargeError
 
 _UINT32_MAX = 2**32 - 1
-
-# The keys that have another name in lexer/runtime/include/gram_options.h.
-_C_NAMES = {"rule": "rules", "severity": "severities", "callback": "callback_name"}
 
 
 def compile_language(language: Language, callbacks: Mapping[str, Callback] | None = None) -> _native.Tables:
@@ -43,9 +41,32 @@ def describe(language: Language) -> bytes:
 def _write_table(words: list[str], table: Mapping[str, Any]) -> None:
     for key, value in table.items():
         if value is not None:
-            words += ("has_priority", "1", key) if key == "priority" else (_C_NAMES.get(key, key),)
-            _write_value(words, _escape_codes(value) if key == "escapes" else value)
+            for c_key, c_value in c_options(key, value).items():
+                words.append(c_key)
+                _write_value(words, c_value)
     words.append("")
+
+
+def c_options(key: str, value: Any) -> dict[str, Any]:
+    """A key of the model as lexer/runtime/include/gram_options.h spells it."""
+    match key:
+        case "rule":
+            return {"rules": value}
+        case "severity":
+            return {"severities": value}
+        case "callback":
+            return {"callback_name": value}
+        case "priority":
+            return {"has_priority": value is not None, "priority": value or 0}
+        case "backslash":
+            return {"no_backslash": not value}
+        case "trim":
+            return dict(zip(("trim_start", "trim_end"), value, strict=True))
+        case "escapes":
+            return {key: _escape_codes(value)}
+        case "modes" if isinstance(value, dict):
+            return {key: tuple(SimpleNamespace(name=name, **vars(mode)) for name, mode in value.items())}
+    return {key: value}
 
 
 def _write_value(words: list[str], value: Any) -> None:

@@ -4,7 +4,7 @@
  * first three sorts of line also follow its check, its member in gram_tables.h and its place in an export:
  *
  *     X(FLAG, hex, true)                              name, default
- *     X(RANGE, tab_width, 8, 1, 64)                   name, default, least, most
+ *     X(RANGE, tab_width, 8, 1, 64, "12.7")           name, default, least, most, the clause that refuses the rest
  *     X(CHOICE, mode, GRAM_A, GramMode, "a", "b")     name, default, enum, each value's name in the enum's order
  *     X(INPUT, separator, "_", const char *)          name, default, type; a pass of the compiler turns it into tables
  *
@@ -22,6 +22,14 @@ typedef enum { GRAM_HEX_NONE = 0, GRAM_HEX_TWO, GRAM_HEX_ANY } GramHexEscapes;
 typedef enum { GRAM_SURROGATES_ERROR = 0, GRAM_SURROGATES_KEEP, GRAM_SURROGATES_JOIN } GramSurrogates;
 typedef enum { GRAM_UNKNOWN_ERROR = 0, GRAM_UNKNOWN_KEEP, GRAM_UNKNOWN_DROP } GramUnknownEscapes;
 typedef enum { GRAM_INDENT_SPACES = 0, GRAM_INDENT_TABS, GRAM_INDENT_MIXED } GramIndentMode;
+typedef enum { GRAM_ENCODING_UTF8 = 0, GRAM_ENCODING_BYTES } GramEncoding;
+typedef enum {
+    GRAM_DECODE_NONE = 0,
+    GRAM_DECODE_NUMBER,
+    GRAM_DECODE_STRING,
+    GRAM_DECODE_RAW,
+    GRAM_DECODE_BYTES
+} GramDecode;
 
 enum { GRAM_MAX_INDENT_DEPTH = 255 };
 
@@ -30,7 +38,11 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(CHOICE, unicode, GRAM_UNICODE_XID, GramUnicodeNames, "none", "xid", "c11") \
     X(INPUT, extra_start, "", const char *) \
     X(INPUT, extra_continue, "", const char *) \
-    X(FLAG, universal_names, false)
+    X(FLAG, universal_names, false) \
+    X(FLAG, universal_braces, false) \
+    X(FLAG, universal_ascii, false) \
+    X(INPUT, unicode_start, NULL, const char *) \
+    X(INPUT, unicode_continue, NULL, const char *)
 
 #define GRAM_NUMBER_OPTIONS(X) \
     X(FLAG, binary, true) \
@@ -47,7 +59,9 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(INPUT, integer_suffixes, NULL, GramTexts) \
     X(INPUT, float_suffixes, NULL, GramTexts) \
     X(INPUT, imaginary_suffixes, NULL, GramTexts) \
-    X(INPUT, may_touch, NULL, GramTexts)
+    X(INPUT, may_touch, NULL, GramTexts) \
+    X(FLAG, any_suffix, false) \
+    X(FLAG, keep_malformed, false)
 
 #define GRAM_STRING_OPTIONS(X) \
     X(INPUT, quotes, GRAM_TEXTS("\"", "'"), GramTexts) \
@@ -65,18 +79,29 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(CHOICE, hex_escapes, GRAM_HEX_TWO, GramHexEscapes, "none", "two", "any") \
     X(INPUT, unicode_escapes, "uU", const char *) \
     X(CHOICE, surrogates, GRAM_SURROGATES_ERROR, GramSurrogates, "error", "keep", "join") \
-    X(CHOICE, unknown_escapes, GRAM_UNKNOWN_ERROR, GramUnknownEscapes, "error", "keep", "drop")
+    X(CHOICE, unknown_escapes, GRAM_UNKNOWN_ERROR, GramUnknownEscapes, "error", "keep", "drop") \
+    X(FLAG, long_character_prefixes, false) \
+    X(FLAG, multiline, false) \
+    X(FLAG, doubled_quotes, false) \
+    X(FLAG, no_backslash, false) \
+    X(FLAG, decimal_escapes, false) \
+    X(INPUT, braced_escapes, "", const char *) \
+    X(FLAG, braced_separator, false) \
+    X(RANGE, braced_limit, 0x10FFFF, 0, INT32_MAX, "12.18") \
+    X(INPUT, skip_escapes, "", const char *) \
+    X(INPUT, suffix, NULL, const char *)
 
 #define GRAM_COMMENT_OPTIONS(X) \
     X(INPUT, line, NULL, GramTexts) \
     X(INPUT, block, NULL, const GramPair *) /* Opener and closer. */ \
     X(FLAG, nested, false) \
-    X(FLAG, keep, false)
+    X(FLAG, keep, false) \
+    X(FLAG, closed_by_end, false)
 
 #define GRAM_INDENT_OPTIONS(X) \
     X(CHOICE, mode, GRAM_INDENT_SPACES, GramIndentMode, "spaces", "tabs", "mixed") \
-    X(RANGE, tab_width, 8, 1, 64) \
-    X(RANGE, max_depth, GRAM_MAX_INDENT_DEPTH, 1, GRAM_MAX_INDENT_DEPTH) \
+    X(RANGE, tab_width, 8, 1, 64, "12.7") \
+    X(RANGE, max_depth, GRAM_MAX_INDENT_DEPTH, 1, GRAM_MAX_INDENT_DEPTH, "12.7") \
     X(FLAG, consistent_tabs, false) \
     X(INPUT, brackets, NULL, const GramPair *) \
     X(INPUT, continuation, "", const char *)
@@ -94,7 +119,26 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(INPUT, push, NULL, const char *) \
     X(INPUT, modes, GRAM_TEXTS("main"), GramTexts) /* NULL means the same. */ \
     X(INPUT, callback, NULL, GramCallback) \
-    X(INPUT, callback_name, NULL, const char *) /* The C function that an export calls. */
+    X(INPUT, callback_name, NULL, const char *) /* The C function that an export calls. */ \
+    X(FLAG, preempt, false) \
+    X(INPUT, error, NULL, const char *) \
+    X(INPUT, after, NULL, GramTexts) \
+    X(INPUT, not_after, NULL, GramTexts) \
+    X(INPUT, at_depth_zero, false, bool) \
+    X(INPUT, mark, NULL, const char *) \
+    X(INPUT, suffix, NULL, const char *) \
+    X(FLAG, until_line, false) \
+    X(INPUT, until_indent, "", const char *) \
+    X(INPUT, body, NULL, const char *) \
+    X(CHOICE, decode, GRAM_DECODE_NONE, GramDecode, "none", "number", "string", "raw", "bytes") \
+    X(RANGE, trim_start, 0, 0, 255, "12.21") /* These two are `trim`. */ \
+    X(RANGE, trim_end, 0, 0, 255, "12.21")
+
+#define GRAM_MODE_OPTIONS(X) \
+    X(INPUT, name, NULL, const char *) \
+    X(INPUT, inherit, NULL, const char *) \
+    X(INPUT, brackets, NULL, const GramPair *) \
+    X(INPUT, otherwise, NULL, const char *)
 
 #define GRAM_LANGUAGE_OPTIONS(X) \
     X(INPUT, name, NULL, const char *) \
@@ -114,11 +158,15 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(CHOICE, policy, GRAM_DIAG_RECOVER, GramDiagPolicy, "recover", "stop-on-error", "stop-on-fatal") \
     X(INPUT, severities, NULL, const GramSeveritySpec *) \
     X(INPUT, patterns, NULL, const GramPair *) /* Name and pattern. */ \
-    X(INPUT, rules, NULL, const GramRuleSpec *)
+    X(INPUT, rules, NULL, const GramRuleSpec *) \
+    X(CHOICE, encoding, GRAM_ENCODING_UTF8, GramEncoding, "utf-8", "bytes") \
+    X(INPUT, line_ends, GRAM_TEXTS("\n", "\r\n", "\r"), GramTexts) /* NULL means the same. */ \
+    X(INPUT, newline_after, NULL, GramTexts) \
+    X(INPUT, modes, NULL, const GramModeSpec *)
 
 #define GRAM_ALL_OPTIONS(X) \
     GRAM_IDENTIFIER_OPTIONS(X) GRAM_NUMBER_OPTIONS(X) GRAM_STRING_OPTIONS(X) GRAM_COMMENT_OPTIONS(X) \
-    GRAM_INDENT_OPTIONS(X) GRAM_RULE_OPTIONS(X) GRAM_LANGUAGE_OPTIONS(X)
+    GRAM_INDENT_OPTIONS(X) GRAM_RULE_OPTIONS(X) GRAM_MODE_OPTIONS(X) GRAM_LANGUAGE_OPTIONS(X)
 /* clang-format on */
 
 #define GRAM_PLUS_ONE(...) +1 /* NOLINT(bugprone-macro-parentheses): one term of a sum. */
