@@ -38,6 +38,8 @@ class Identifiers:
     extra_start: str = ""
     extra_continue: str = ""
     universal_names: bool = False
+    unicode_start: str | None = None
+    unicode_continue: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +59,8 @@ class Numbers:
     float_suffixes: tuple[str, ...] = ()
     imaginary_suffixes: tuple[str, ...] = ()
     may_touch: tuple[str, ...] = ()
+    any_suffix: bool = False
+    keep_malformed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +81,16 @@ class Strings:
     surrogates: Literal["error", "keep", "join"] = "error"
     unknown_escapes: Literal["error", "keep", "drop"] = "error"
     control_characters: bool = True
+    long_character_prefixes: bool = False
+    multiline: bool = False
+    doubled_quotes: bool = False
+    backslash: bool = True
+    decimal_escapes: bool = False
+    braced_escapes: str = ""
+    braced_separator: bool = False
+    braced_limit: int = 0x10FFFF
+    skip_escapes: str = ""
+    suffix: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +99,7 @@ class Comments:
     block: tuple[tuple[str, str], ...] = ()
     nested: bool = False
     keep: bool = False
+    closed_by_end: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +131,25 @@ class Rule:
     modes: tuple[str, ...] = ("main",)
     push: str | None = None
     pop: bool = False
+    preempt: bool = False
+    error: str | None = None
+    after: tuple[str, ...] = ()
+    not_after: tuple[str, ...] = ()
+    at_depth_zero: bool = False
+    mark: str | None = None
+    suffix: str | None = None
+    until_line: bool = False
+    until_indent: str = ""
+    body: str | None = None
+    decode: Literal["number", "string", "raw", "bytes"] | None = None
+    trim: tuple[int, int] = (0, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    inherit: str | None = None
+    brackets: tuple[tuple[str, str], ...] = ()
+    otherwise: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,6 +158,8 @@ class Language:
 
     name: str
     multiplicity: Literal["Many", "Some"] = "Many"  # For a parser; it changes no token.
+    encoding: Literal["utf-8", "bytes"] = "utf-8"
+    line_ends: tuple[str, ...] = ("\n", "\r\n", "\r")
     whitespace: str | None = None
     splices: bool = False
     forbid_nul: bool = False
@@ -131,6 +167,7 @@ class Language:
     keywords_ignore_case: bool = False
     symbols: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
+    newline_after: tuple[str, ...] = ()
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
     identifiers: Identifiers | None = None
     numbers: Numbers | None = None
@@ -139,4 +176,5 @@ class Language:
     indentation: Indentation | None = None
     diagnostics: Diagnostics = field(default_factory=Diagnostics)
     patterns: dict[str, str] = field(default_factory=dict)
+    modes: dict[str, Mode] = field(default_factory=dict)
     rule: tuple[Rule, ...] = ()
