@@ -4,6 +4,7 @@ from gram.fuzz import edges
 from gram.fuzz.grammar import Choice, Part, maybe, some, weighted
 from gram.reference import patterns
 from gram.reference.charsets import CharSet, contains
+from gram.reference.derivatives import DEFAULT_BUDGET, Budget
 from gram.reference.language import Language
 from gram.reference.patterns import Pattern
 from gram.reference.rules import ParsedRule, parse_rules
@@ -13,7 +14,7 @@ _MOST_EDGES = 64  # Of one class.
 
 class RuleTexts:
     def __init__(self, language: Language) -> None:
-        self.rules = parse_rules(language)
+        self.rules = parse_rules(language, Budget(DEFAULT_BUDGET))
         self._parts: dict[int, Part] = {}  # By the id of a pattern, since named ones are shared.
 
     def examples(self) -> list[str]:

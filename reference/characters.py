@@ -57,6 +57,11 @@ def is_letter_or_digit(char: int) -> bool:
     return is_letter(char) or is_digit(char, 10)
 
 
+def is_blank(char: int) -> bool:
+    """A space, tab, LF, vertical tab, form feed or CR."""
+    return char == SPACE or TAB <= char <= CR
+
+
 def is_surrogate(char: int) -> bool:
     return HIGH_SURROGATES <= char < PAST_SURROGATES
 

@@ -31,6 +31,8 @@ UNREPRESENTABLE: Final = 0x1000
 SPLICED: Final = 0x2000
 RULE: Final = 0x4000
 STOPPED: Final = 0x8000
+AS_NUMBER: Final = 0x10000
+AS_STRING: Final = 0x20000
 
 UNEXPECTED_CHARACTER: Final = 0
 INVALID_UTF8: Final = 1
@@ -83,3 +85,4 @@ DEFAULT_SEVERITIES: Final = {
     "source-too-large": "fatal",
 }
 DIAGNOSTIC_NAMES: Final = list(DEFAULT_SEVERITIES)
+BY_NAME: Final = {name: code for code, name in enumerate(DIAGNOSTIC_NAMES)}

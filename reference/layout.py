@@ -17,7 +17,7 @@ from gram.reference.text import Text
 
 
 class ContinuationScanner(Scanner):
-    """9.12."""
+    """A marker and a line end, such as Python's backslash, which join a line to the next (9.12)."""
 
     def __init__(self, continuation: str) -> None:
         self.marker = [*code_points(continuation), LF]
@@ -61,11 +61,12 @@ class Layout:
         self.indent = Indent()
         self.levels = [Indent()]
         self.open_brackets = 0
+        self.outermost_bracket = (0, 0)  # Its span, while one is open.
         self.line_is_significant = False
         self.continuation_dangles = False
 
     def read_indent(self, at: int) -> int:
-        """9.3 and 9.4. Gives the indent's end."""
+        """Measures the indent that starts here, and gives its end (9.3, 9.4)."""
         options, units = self.options, self.recorder.source.units
         indent = Indent()
         while (unit := units[at]) in (SPACE, TAB, FORM_FEED) and options.whitespace[unit]:
@@ -89,6 +90,8 @@ class Layout:
             self.line_is_significant = True
             self._judge_indent(start)  # 9.5
         if match.role == OPENING_BRACKET:  # 9.11
+            if not self.open_brackets:
+                self.outermost_bracket = (start, match.end)
             self.open_brackets += 1
         elif match.role == CLOSING_BRACKET and self.open_brackets:
             self.open_brackets -= 1
@@ -101,7 +104,7 @@ class Layout:
         if self.continuation_dangles:
             self.recorder.report(codes.DANGLING_CONTINUATION, end, end)
         if self.open_brackets:
-            self.recorder.report(codes.UNCLOSED_BRACKET, end, end)
+            self.recorder.report(codes.UNCLOSED_BRACKET, *self.outermost_bracket)  # 10.6
         if self.line_is_significant:
             self.recorder.give(codes.NEWLINE, end, end)
         for _ in range(len(self.levels) - 1):
@@ -114,7 +117,7 @@ class Layout:
         return self.read_indent(end)
 
     def _continue_line(self, end: int) -> int:
-        """9.12."""
+        """Before a line's first token, an empty indent is read anew after the continuation (9.12)."""
         self.continuation_dangles = end == self.recorder.source.length
         if self.line_is_significant:
             return end
@@ -130,7 +133,7 @@ class Layout:
             self._close_levels(at)
 
     def _open_level(self, at: int) -> None:
-        """9.7."""
+        """A wider indent gives INDENT (9.7)."""
         if len(self.levels) - 1 == self.options.max_depth:
             self.recorder.report(codes.TOO_DEEP, at, at)
             return
@@ -140,7 +143,7 @@ class Layout:
         self.recorder.give(codes.INDENT, at, at)
 
     def _close_levels(self, at: int) -> None:
-        """9.8."""
+        """Each wider level gives DEDENT, and the indent must come to a level of its own width (9.8)."""
         indent, levels = self.indent, self.levels
         while levels[-1].width > indent.width:
             levels.pop()

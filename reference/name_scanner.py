@@ -6,7 +6,9 @@ from typing import Final
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
 from gram.reference.keywords import Keywords
-from gram.reference.language import Identifiers
+from gram.reference.language import Identifiers, LanguageError
+from gram.reference.pattern_parser import Entries, PatternParser
+from gram.reference.patterns import CLASS_SCORE, Character
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
 from gram.reference.unicode import property_members
@@ -28,6 +30,8 @@ class NameCharacters:
         self.start = start
         self.unicode: str = options.unicode
         self.universal_names = options.universal_names
+        own_class = options.unicode_start if start else options.unicode_continue
+        self.own_class = None if own_class is None else _parse_class(own_class, start)
         self.ascii = [False] * NON_ASCII
         later = "" if start else digits + options.extra_continue
         for character in ascii_letters + "_" + options.extra_start + later:  # 3.2
@@ -51,6 +55,8 @@ class NameCharacters:
         return at
 
     def _beyond_ascii(self) -> CharSet:
+        if self.own_class is not None:  # 3.6
+            return self.own_class
         if self.unicode == "xid":  # 3.3
             return property_members("XID_Start" if self.start else "XID_Continue")
         if self.unicode == "c11":
@@ -58,7 +64,7 @@ class NameCharacters:
         return NOTHING
 
     def _skip_universal_name(self, text: Text, at: int) -> int:
-        """3.5."""
+        """`\\u00e9` counts as the character that it names, unless that is ASCII (3.5)."""
         letter = text.chars[at + 1]
         if letter not in (LOWER_U, UPPER_U):
             return at
@@ -68,6 +74,14 @@ class NameCharacters:
             return at
         char = int(text.spell(at + 2, end), 16)
         return end if char >= NON_ASCII and self.holds(char) else at
+
+
+def _parse_class(text: str, start: bool) -> CharSet:
+    key = "unicode_start" if start else "unicode_continue"
+    pattern = PatternParser(text, key, False, Entries({}), depth=0).parse()
+    if not (text.startswith(("[", "\\")) and isinstance(pattern, Character) and pattern.score == CLASS_SCORE):  # 12.17
+        raise LanguageError(f"{key} {text!r} is not one class or class escape")
+    return pattern.first
 
 
 class NameScanner(Scanner):

@@ -37,8 +37,12 @@ class Reading:
         self.body_end = 0  # Where the suffix starts.
         self.end = 0
         self.flags = 0
+        self.bare_end = 0  # These two describe the longest reading that has no suffix.
+        self.bare_flags = 0
 
     def offer(self, body_end: int, flags: int, suffixes: Trie) -> None:
+        if body_end > self.bare_end:
+            self.bare_end, self.bare_flags = body_end, flags
         self._keep_if_better(body_end, body_end, flags)
         self.offer_suffixed(body_end, flags, suffixes)
 
@@ -46,6 +50,9 @@ class Reading:
         suffix = suffixes.longest(self.chars, body_end)
         if suffix is not None:
             self._keep_if_better(body_end, body_end + suffix.length, flags | codes.SUFFIXED)
+
+    def take_rest_as_suffix(self, end: int) -> None:
+        self.body_end, self.end, self.flags = self.bare_end, end, self.bare_flags | codes.SUFFIXED
 
     def _keep_if_better(self, body_end: int, end: int, flags: int) -> None:
         if end > self.end or (end == self.end and body_end > self.body_end):
@@ -70,6 +77,8 @@ class NumberScanner(Scanner):
         self.float_suffixes = build_trie(options.float_suffixes)
         self.imaginary_suffixes = build_trie(options.imaginary_suffixes)
         self.may_touch = build_trie(options.may_touch)
+        self.any_suffix = options.any_suffix
+        self.keep_malformed = options.keep_malformed
         self.has_range_symbol = has_range_symbol
         self.word_characters = NameCharacters(identifiers or Identifiers(unicode="none"), start=False)  # 6.8
 
@@ -88,9 +97,21 @@ class NumberScanner(Scanner):
             self._read_prefixed(reading, first)
         end = self._preprocessing_end(text, first) if self.preprocessing else self._tail_end(text, first, reading.end)
         if end > reading.end:
-            return error(codes.MALFORMED_NUMBER, end)  # 6.12
+            if not (self.any_suffix and self._is_suffix(text, reading.bare_end, end)):
+                return self._malformed(end)
+            reading.take_rest_as_suffix(end)
         body = text.spell(first, reading.body_end).replace(self.separator_text, "")
         return self._judge(body, reading, negative=first > start)
+
+    def _is_suffix(self, text: Text, start: int, end: int) -> bool:
+        """With `any_suffix`, `10_km` ends in a suffix, and `0b12` and `1_km.5` do not (6.15)."""
+        return not is_digit(text.chars[start], 10) and self.word_characters.skip_all(text, start) == end
+
+    def _malformed(self, end: int) -> Candidate:
+        number = error(codes.MALFORMED_NUMBER, end)  # 6.12
+        if self.keep_malformed:  # 6.16
+            number.kind, number.flags = codes.NUMBER, codes.MALFORMED
+        return number
 
     def _digits_end(self, chars: list[int], start: int, radix: int) -> int:
         """6.2. Gives `start` if no digit is there."""
@@ -195,13 +216,12 @@ class NumberScanner(Scanner):
         is_float = flags & codes.FLOAT != 0
         if body.startswith("0") and body[1:2].isdigit():
             if not self._takes_leading_zeros(body, is_float):
-                return error(codes.MALFORMED_NUMBER, reading.end)
+                return self._malformed(reading.end)
             if self.leading_zeros == "octal" and not is_float:
                 flags |= codes.OCTAL
                 body = "0o" + body
         number = Candidate(codes.NUMBER, reading.end)
-        number.literal = _float_literal(body, flags, negative) if is_float else _integer_literal(body, flags, negative)
-        number.flags = flags | codes.UNREPRESENTABLE if number.literal is None else flags
+        decode_number(number, body, flags, negative)
         return number
 
     def _takes_leading_zeros(self, body: str, is_float: bool) -> bool:
@@ -210,6 +230,13 @@ class NumberScanner(Scanner):
         if self.leading_zeros == "zeros":
             return is_float or not body.strip("0")
         return self.leading_zeros == "decimal"
+
+
+def decode_number(token: Candidate, body: str, flags: int, negative: bool) -> None:
+    """Gives a token a number's flags and literal. The body has no sign, separator or suffix."""
+    is_float = flags & codes.FLOAT != 0
+    token.literal = _float_literal(body, flags, negative) if is_float else _integer_literal(body, flags, negative)
+    token.flags |= flags | codes.UNREPRESENTABLE if token.literal is None else flags
 
 
 def _integer_literal(body: str, flags: int, negative: bool) -> bytes | None:

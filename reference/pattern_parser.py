@@ -42,8 +42,8 @@ class PatternParser(PatternReader):
         self.depth = depth
         self.deepest = depth
         self.fence: Fence | None = None
-        self.outer_atoms: list[Pattern] = []  # Those outside every group.
-        self.outer_obstacles = 0  # The repeats, groups and bars there. A fence must be the only one.
+        self.outer_items: list[Pattern] = []  # The atoms outside every group, each with its repeat.
+        self.has_outer_bar = False
 
     def parse(self) -> Pattern:
         if self.take("(?i)"):  # 8.7
@@ -59,7 +59,7 @@ class PatternParser(PatternReader):
         """8.1."""
         options = [self._sequence()]
         while self.take("|"):
-            self._note_obstacle()
+            self.has_outer_bar |= self.depth == 0
             options.append(self._sequence())
         return options[0] if len(options) == 1 else Choice(options)
 
@@ -67,10 +67,9 @@ class PatternParser(PatternReader):
         items: list[tuple[int, Pattern]] = []
         while self.peek() not in ("", "|", ")"):
             start = self.at
-            atom = self._atom()
+            items.append((start, self._checked(start, self._repeated(self._atom()))))
             if self.depth == 0:
-                self.outer_atoms.append(atom)
-            items.append((start, self._checked(start, self._repeated(atom))))
+                self.outer_items.append(items[-1][1])
         pattern = items.pop()[1] if items else Pattern()
         for start, item in reversed(items):
             pattern = self._checked(start, Pair(item, pattern))
@@ -101,7 +100,6 @@ class PatternParser(PatternReader):
             least, most = self._counts()
         else:
             return atom
-        self._note_obstacle()
         return Repeat(atom, least, most, is_lazy=self.take("?"))
 
     def _counts(self) -> tuple[int, int]:
@@ -127,7 +125,6 @@ class PatternParser(PatternReader):
     def _group(self) -> Pattern:
         start = self.at
         self.at += 1
-        self._note_obstacle()
         self.depth += 1
         self._reach(start, self.depth)
         if self.take("?&"):
@@ -184,18 +181,16 @@ class PatternParser(PatternReader):
         self._reach(start, self.depth + height)
         return pattern
 
-    def _note_obstacle(self) -> None:
-        if self.depth == 0:
-            self.outer_obstacles += 1
-
     def _fence(self, start: int, name: str) -> Pattern:
-        if self.depth > 1:
-            raise self.refusal(start, "a named group cannot stand inside a group or an entry")
-        self.fence = Fence(name, self._group_body(start, self.ignore_case))
+        if self.depth > 1 or self.fence is not None:
+            raise self.refusal(start, "a named group cannot stand inside a group or an entry, or twice")
+        self.fence = Fence(name, self._group_body(start, self.ignore_case), len(self.outer_items))
         return self.fence.pattern
 
     def _place_fence(self, fence: Fence) -> None:
-        if self.outer_obstacles > 1:
-            raise self.refusal(0, "outside a named group there can be no repeat, no other group and no '|'")
-        fence.atoms_before = self.outer_atoms.index(fence.pattern)
-        fence.atoms_after = len(self.outer_atoms) - fence.atoms_before - 1
+        if self.has_outer_bar or self.outer_items[fence.index] is not fence.pattern:
+            raise self.refusal(0, "a named group cannot be repeated, or stand beside a '|' that is outside every group")
+        for item in reversed(self.outer_items[: fence.index]):
+            fence.before = Pair(item, fence.before)
+        for item in reversed(self.outer_items[fence.index + 1 :]):
+            fence.after = Pair(item, fence.after)

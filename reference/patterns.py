@@ -68,10 +68,11 @@ class Repeat(Pattern):
 
 
 class Fence:
-    """A rule's named group (11.5). Each atom around it matches one code point (12.9), so counting them finds it."""
+    """A rule's named group (11.5), with the parts of the pattern that stand before and after it (14.1)."""
 
-    def __init__(self, name: str, pattern: Pattern) -> None:
+    def __init__(self, name: str, pattern: Pattern, index: int) -> None:
         self.placeholder = "{" + name + "}"
         self.pattern = pattern
-        self.atoms_before = 0
-        self.atoms_after = 0
+        self.index = index  # Among the items outside every group.
+        self.before = Pattern()
+        self.after = Pattern()

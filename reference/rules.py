@@ -1,28 +1,47 @@
-"""A language's rules, parsed, sorted into modes and ranked (11.1, 11.2, 12.9 to 12.12)."""
+"""A language's rules, parsed, and ranked against their rivals (11.1, 11.2, 12.9 to 12.12)."""
 
 from typing import Final
 
+from gram.reference import codes
+from gram.reference.context import Names
+from gram.reference.delimiters import Delimiter
 from gram.reference.derivatives import Budget, Derivatives, State
 from gram.reference.language import Language, LanguageError, Rule
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
 from gram.reference.patterns import Fence, Pattern
+from gram.reference.scanner import NO_FAULT
 
 MAIN: Final = "main"
 
 
 class ParsedRule:
-    def __init__(self, rule: Rule, entries: Entries) -> None:
+    def __init__(self, rule: Rule, entries: Entries, budget: Budget) -> None:
         self.name = rule.name
         self.owner = f"rule {rule.name}"
         self.skip = rule.skip
-        self.until = rule.until
         self.callback = rule.callback
         self.modes = rule.modes
         self.push = rule.push
         self.pop = rule.pop
+        self.preempt = rule.preempt
+        self.fault = codes.BY_NAME.get(rule.error or "", NO_FAULT)
+        self.after = rule.after
+        self.not_after = rule.not_after
+        self.at_depth_zero = rule.at_depth_zero
+        self.mark = rule.mark
+        self.body = rule.body
+        self.decode: str | None = rule.decode
+        self.trim_start, self.trim_end = rule.trim
         self.can_win = False
         self.pattern, self.fence = _parse(rule, self.owner, entries)
+        self.delimiter = None if rule.until is None else Delimiter(rule, self.fence, self.owner, budget)
+        self.suffix = parse_suffix(rule.suffix, f"{self.owner}, suffix", rule.ignore_case, entries, budget)
         self.priority = self.pattern.score if rule.priority is None else rule.priority  # 11.2
+
+    def guards_hold(self, last_token: Names, in_brackets: bool) -> bool:
+        if self.after and last_token.isdisjoint(self.after):  # 13.3
+            return False
+        return last_token.isdisjoint(self.not_after) and not (self.at_depth_zero and in_brackets)
 
 
 def _parse(rule: Rule, owner: str, entries: Entries) -> tuple[Pattern, Fence | None]:
@@ -40,15 +59,28 @@ def _parse(rule: Rule, owner: str, entries: Entries) -> tuple[Pattern, Fence | N
     return pattern, fence
 
 
-class Mode:
+def parse_suffix(
+    text: str | None, owner: str, ignore_case: bool, entries: Entries, budget: Budget
+) -> Derivatives | None:
+    if text is None:
+        return None
+    parser = PatternParser(text, owner, ignore_case, entries, depth=0)
+    pattern = parser.parse()
+    if parser.fence is not None:  # 12.20
+        raise LanguageError(f"{owner} has a named group")
+    return Derivatives([pattern], [owner], budget)
+
+
+class Rivals:
+    """The rules that compete in one situation: those of a mode whose guards hold."""
+
     def __init__(self, rules: list[ParsedRule], budget: Budget) -> None:
         self.rules = rules
         self.derivatives = Derivatives([rule.pattern for rule in rules], [rule.owner for rule in rules], budget)
         self.winners = [self._winner(state) for state in self.derivatives.states]
 
-    def rule_matching(self, text: str) -> ParsedRule | None:
-        matched = self.derivatives.matching(text)
-        return self.rules[matched[0]] if matched else None
+    def matching(self, text: str) -> list[ParsedRule]:
+        return [self.rules[index] for index in self.derivatives.matching(text)]
 
     def _winner(self, state: State) -> ParsedRule | None:
         if not state.matched:
@@ -65,16 +97,13 @@ class Mode:
         return best[0]
 
 
-def parse_rules(language: Language) -> list[ParsedRule]:
+def parse_rules(language: Language, budget: Budget) -> list[ParsedRule]:
     skips = [Rule(name=f"skip[{index}]", regex=regex, skip=True) for index, regex in enumerate(language.skip)]  # 11.1
     entries = Entries(language.patterns)
-    return [ParsedRule(rule, entries) for rule in list(language.rule) + skips]
+    return [ParsedRule(rule, entries, budget) for rule in list(language.rule) + skips]
 
 
-def build_modes(rules: list[ParsedRule], budget: Budget) -> dict[str, Mode]:
-    """Gives the modes that have a rule, which `main` may not."""
-    members: dict[str, list[ParsedRule]] = {}
-    for rule in rules:
-        for name in dict.fromkeys(rule.modes):
-            members.setdefault(name, []).append(rule)
-    return {name: Mode(mode_rules, budget) for name, mode_rules in members.items()}
+def all_kinds(language: Language) -> list[str]:
+    """In the order that numbers them (2.1)."""
+    names = [name for rule in language.rule for name in (None if rule.skip else rule.name, rule.body) if name]
+    return list(dict.fromkeys(list(codes.BUILT_IN_KINDS) + names))

@@ -8,12 +8,13 @@ from gram.reference.text import Text
 NO_TOKEN: Final = ""
 NO_FAULT: Final = -1
 
-# What a match means to the layout.
+# What a match means to the matches around it.
 ORDINARY: Final = 0
 LINE_END: Final = 1
 CONTINUATION: Final = 2
 OPENING_BRACKET: Final = 3
 CLOSING_BRACKET: Final = 4
+BLOCK_COMMENT: Final = 5
 
 # A diagnostic on a part of a match: start, code and end, so that sorting gives the order of 10.2.
 Detail: TypeAlias = tuple[int, int, int]
@@ -27,6 +28,7 @@ class Candidate:
         self.value = 0
         self.literal: bytes | None = None
         self.role = ORDINARY
+        self.mark: str | None = None
         self.fault = NO_FAULT  # The code of what is said of the match as a whole.
         self.details: list[Detail] | None = None
 

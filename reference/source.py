@@ -1,27 +1,42 @@
-"""A source as units, and their positions (1.2 to 1.6). The reference counts in units, and in bytes only for output."""
+"""A source as units, and their positions (section 1). The reference counts in units, and in bytes only for output."""
 
 from bisect import bisect_left
 from typing import Final
 
 from gram.reference.characters import CR, END, ILL_FORMED, LF, NON_ASCII, NUL
+from gram.reference.language import Language
 
 BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
 
 
+class SourceOptions:
+    """How a language reads its sources."""
+
+    def __init__(self, language: Language) -> None:
+        self.is_bytes = language.encoding == "bytes"  # 1.10
+        self.codec = "latin-1" if self.is_bytes else "utf-8"
+        self.forbid_nul = language.forbid_nul
+        self.crlf_ends_lines = "\r\n" in language.line_ends  # 1.9
+        self.cr_ends_lines = "\r" in language.line_ends
+        self.non_ascii_line_ends = [ord(text) for text in language.line_ends if not text.isascii()]
+
+
 class Source:
-    def __init__(self, data: bytes, forbid_nul: bool) -> None:
+    def __init__(self, data: bytes, options: SourceOptions, skips_mark: bool = True) -> None:
         self.data = data
+        self.options = options
         self.units: list[int] = []
-        self.offsets: list[int] = []  # Stays empty for ASCII, where each byte is a unit.
+        self.offsets: list[int] = []  # Stays empty where each byte is a unit.
         self.line_starts = [0]
         self.faulty: list[int] = []  # The units that 10.3 reports, in order.
-        if data.isascii():
+        start = len(BYTE_ORDER_MARK) if skips_mark and data.startswith(BYTE_ORDER_MARK) else 0  # 1.3
+        if start == 0 and (options.is_bytes or data.isascii()):
             self.units = list(data)
         else:
-            self._decode()
+            self._decode(start)
         self.length = len(self.units)
         self.units.append(END)
-        self._survey(forbid_nul)
+        self._survey()
 
     def offset(self, at: int) -> int:
         return self.offsets[at] if self.offsets else at
@@ -34,19 +49,24 @@ class Source:
         return self.data[self.offset(start) : self.offset(end)]
 
     def line_end(self, at: int) -> int:
-        """Where the line end that stands here ends, or `at` if none does (1.4)."""
-        unit = self.units[at]
-        if unit == CR and self.units[at + 1] == LF:
+        """Where the line end that stands here ends, or `at` if none does (1.4, 1.9)."""
+        unit, options = self.units[at], self.options
+        if unit != CR:
+            return at + 1 if self.is_line_end(unit) else at
+        if options.crlf_ends_lines and self.units[at + 1] == LF:
             return at + 2
-        return at + 1 if unit in (LF, CR) else at
+        return at + 1 if options.cr_ends_lines else at
 
-    def _decode(self) -> None:
+    def is_line_end(self, char: int) -> bool:
+        """Whether a character other than CR ends a line. For a CR that depends on what follows."""
+        return char == LF or (char >= NON_ASCII and char in self.options.non_ascii_line_ends)
+
+    def _decode(self, offset: int) -> None:
         data = self.data
-        offset = len(BYTE_ORDER_MARK) if data.startswith(BYTE_ORDER_MARK) else 0  # 1.3
         while offset < len(data):
             self.offsets.append(offset)
             byte = data[offset]
-            if byte < NON_ASCII:
+            if byte < NON_ASCII or self.options.is_bytes:
                 self.units.append(byte)
                 offset += 1
             else:
@@ -54,13 +74,13 @@ class Source:
                 self.units.append(unit)
         self.offsets.append(offset)
 
-    def _survey(self, forbid_nul: bool) -> None:
+    def _survey(self) -> None:
         for at, unit in enumerate(self.units):
-            if unit > CR:
+            if CR < unit < NON_ASCII:
                 continue
             if self.line_end(at) == at + 1:
                 self.line_starts.append(at + 1)
-            elif unit == ILL_FORMED or (unit == NUL and forbid_nul):
+            elif unit == ILL_FORMED or (unit == NUL and self.options.forbid_nul):
                 self.faulty.append(at)
 
 

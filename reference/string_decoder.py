@@ -1,4 +1,4 @@
-"""The body of a closed string: its literal, its flags and its diagnostics (7.6 to 7.12)."""
+"""The body of a closed string: its literal, its flags and its diagnostics (7.6 to 7.18)."""
 
 from typing import Final
 
@@ -11,6 +11,7 @@ from gram.reference.characters import (
     ILL_FORMED,
     LF,
     LOW_SURROGATES,
+    LOWER_O,
     LOWER_U,
     LOWER_X,
     MAX_CODE_POINT,
@@ -20,8 +21,11 @@ from gram.reference.characters import (
     OPEN_BRACE,
     PAST_SURROGATES,
     SPACE,
+    UNDERSCORE,
     UPPER_N,
     UPPER_U,
+    code_points,
+    is_blank,
     is_digit,
     is_letter_or_digit,
     is_surrogate,
@@ -31,12 +35,13 @@ from gram.reference.scanner import Candidate, Detail
 from gram.reference.text import Text
 
 MAX_NUMERIC_ESCAPE: Final = 0xFFFFFFFF
+NO_QUOTE: Final = -3  # Equal to no character.
 
 
 class BodyOptions:
     """What `[strings]` says of a body, in the form that decoding reads."""
 
-    def __init__(self, options: Strings, forbid_nul: bool) -> None:
+    def __init__(self, options: Strings) -> None:
         self.escapes = {ord(key): ord(text) for key, text in options.escapes.items()}
         self.escaped_newlines = options.escaped_newlines
         self.octal_escapes = options.octal_escapes
@@ -46,10 +51,28 @@ class BodyOptions:
         self.surrogates: str = options.surrogates
         self.unknown_escapes: str = options.unknown_escapes
         self.control_characters = options.control_characters
-        self.forbid_nul = forbid_nul
+        self.backslash = options.backslash
+        self.decimal_escapes = options.decimal_escapes
+        self.braced_letters = code_points(options.braced_escapes)
+        self.braced_separator = options.braced_separator
+        self.braced_limit = options.braced_limit
+        self.skip_letters = code_points(options.skip_escapes)
 
-    def backslash_takes(self, char: int) -> bool:
-        return char != END and (char != LF or self.escaped_newlines)  # 7.4
+    def letter_after(self, text: Text, backslash: int) -> int:
+        """The character after a backslash, where LF stands for any line end that it takes."""
+        char = text.chars[backslash + 1]
+        return LF if self.escaped_newlines and text.source.is_line_end(char) else char
+
+    def past_backslash(self, text: Text, backslash: int, is_raw: bool) -> int:
+        """The end of what a backslash takes with it (7.4): one character, and after Lua's `\\z` all blanks (7.18)."""
+        letter = self.letter_after(text, backslash)
+        if letter == END or (letter == LF and not self.escaped_newlines):
+            return backslash + 1
+        at = backslash + 2
+        if letter in self.skip_letters and not is_raw:
+            while is_blank(text.chars[at]):
+                at += 1
+        return at
 
 
 class StringDecoder:
@@ -67,12 +90,15 @@ class StringDecoder:
         self.malformed = False
         self.unrepresentable = False
 
-    def decode(self, at: int) -> None:
+    def decode(self, at: int, doubled_quote: int) -> None:
         string, chars = self.string, self.text.chars
         while at < self.body_end:
-            if chars[at] == BACKSLASH and not string.flags & codes.RAW:
+            if chars[at] == BACKSLASH and self.options.backslash:
+                at = self._raw_backslash(at) if string.flags & codes.RAW else self._escape(at)
+            elif chars[at] == doubled_quote:  # 7.14
                 string.flags |= codes.ESCAPED
-                at = self._escape(at)
+                self._character(at)
+                at += 2
             else:
                 self._character(at)
                 at += 1
@@ -92,37 +118,53 @@ class StringDecoder:
     def _emit(self, code_point: int) -> None:
         if code_point < NON_ASCII:
             self.literal.append(code_point)
+        elif code_point > MAX_CODE_POINT:
+            self.unrepresentable = True
         else:
             self.literal.extend(chr(code_point).encode("utf-8", "surrogatepass"))
 
     def _character(self, at: int) -> None:
         char = self.text.chars[at]
-        if char == ILL_FORMED or (char == NUL and self.options.forbid_nul):
+        if char == ILL_FORMED or (char == NUL and self.text.source.options.forbid_nul):
             self.malformed = True  # The lexer reports these, as in any match (10.3).
         if NUL <= char < SPACE and char != LF and not self.options.control_characters:  # 7.11
             self._fault(codes.CONTROL_CHARACTER, at, at + 1)
         if char >= NON_ASCII and self.is_bytes:
             self._fault(codes.NON_ASCII_BYTE, at, at + 1)
-        self._emit(char)
+        if self.text.source.options.is_bytes:  # 1.10
+            self.literal.append(char)
+        else:
+            self._emit(char)
+
+    def _raw_backslash(self, at: int) -> int:
+        """It stays, and so does what it took, even a quote that would otherwise start a pair."""
+        end = self.options.past_backslash(self.text, at, is_raw=True)
+        for place in range(at, end):
+            self._character(place)
+        return end
 
     def _escape(self, at: int) -> int:
         options = self.options
-        letter = self.text.chars[at + 1]
-        if letter == LF and options.escaped_newlines:  # 7.6
-            return at + 2
+        self.string.flags |= codes.ESCAPED
+        letter = options.letter_after(self.text, at)
+        if letter in options.braced_letters and self._is_braced(at, letter):
+            return self._braced_escape(at, letter)
         if letter in options.escapes:
             self._emit(options.escapes[letter])
             return at + 2
-        if is_digit(letter, 8) and options.octal_escapes:  # 7.7
-            end = self.text.digits_end(at + 1, 8, 3)
-            return self._numeric_escape(at, end, int(self.text.spell(at + 1, end), 8))
+        if letter in options.skip_letters or (letter == LF and options.escaped_newlines):  # 7.6, 7.18
+            return options.past_backslash(self.text, at, is_raw=False)
+        radix = 8 if options.octal_escapes else 10
+        if (options.octal_escapes or options.decimal_escapes) and is_digit(letter, radix):  # 7.7, 7.16
+            end = self.text.digits_end(at + 1, radix, 3)
+            return self._numeric_escape(at, end, int(self.text.spell(at + 1, end), radix))
         if letter == LOWER_X and options.hex_escapes != "none":
             return self._hex_escape(at)
         if letter in options.unicode_letters and not self.is_bytes:
             return self._unicode_escape(at, letter)
         if letter == UPPER_N and options.named_escapes and not self.is_bytes:
             return self._named_escape(at)
-        return self._unknown_escape(at, letter)
+        return self._unknown_escape(at)
 
     def _hex_escape(self, at: int) -> int:
         wants_two = self.options.hex_escapes == "two"
@@ -139,8 +181,6 @@ class StringDecoder:
             self._fault(codes.BAD_ESCAPE, at, end)
         elif self.is_narrow:
             self.literal.append(value)
-        elif value > MAX_CODE_POINT:
-            self.unrepresentable = True
         else:
             self._emit(value)
         return end
@@ -168,6 +208,28 @@ class StringDecoder:
             return int(self.text.spell(at + 2, at + 6), 16)
         return -1
 
+    def _is_braced(self, at: int, letter: int) -> bool:
+        has_brace = at + 2 < self.body_end and self.text.chars[at + 2] == OPEN_BRACE
+        return has_brace and not (letter == LOWER_U and self.is_bytes)
+
+    def _braced_escape(self, at: int, letter: int) -> int:
+        """`\\u{1F600}`, `\\x{41}` or `\\o{101}` (7.17)."""
+        chars, radix = self.text.chars, 8 if letter == LOWER_O else 16
+        first = end = at + 3
+        while end < self.body_end and (
+            is_digit(chars[end], radix) or (chars[end] == UNDERSCORE and self.options.braced_separator and end > first)
+        ):
+            end += 1
+        if end in (first, self.body_end) or chars[end] != CLOSE_BRACE:
+            return self._fault(codes.BAD_ESCAPE, at, end)
+        value = int(self.text.spell(first, end).replace("_", ""), radix)
+        if letter != LOWER_U:
+            return self._numeric_escape(at, end + 1, value)
+        if value > self.options.braced_limit or (is_surrogate(value) and self.options.surrogates == "error"):
+            return self._fault(codes.BAD_ESCAPE, at, end + 1)
+        self._emit(value)
+        return end + 1
+
     def _named_escape(self, at: int) -> int:
         """7.9. A brace or a hyphen can be the closing quote, so this minds the end of the body."""
         chars = self.text.chars
@@ -179,9 +241,9 @@ class StringDecoder:
             return end + 1
         return self._fault(codes.BAD_ESCAPE, at, at + 2)
 
-    def _unknown_escape(self, at: int, letter: int) -> int:
-        """7.10."""
-        end = at + 2 if self.options.backslash_takes(letter) else at + 1
+    def _unknown_escape(self, at: int) -> int:
+        """A backslash that no key explains, as in `\\q` (7.10)."""
+        end = self.options.past_backslash(self.text, at, is_raw=False)
         if self.options.unknown_escapes == "error":
             self._fault(codes.BAD_ESCAPE, at, end)
         else:

@@ -1,4 +1,4 @@
-"""Where a string starts and ends (7.1 to 7.5). Its body is left to string_decoder.py."""
+"""Where a string starts and ends (7.1 to 7.5, 7.13 to 7.15). Its body is left to string_decoder.py."""
 
 from typing import Final
 
@@ -6,7 +6,7 @@ from gram.reference import codes
 from gram.reference.characters import BACKSLASH, END, LF, code_points
 from gram.reference.language import Strings
 from gram.reference.scanner import Candidate, Scanner, build_trie, error
-from gram.reference.string_decoder import BodyOptions, StringDecoder
+from gram.reference.string_decoder import NO_QUOTE, BodyOptions, StringDecoder
 from gram.reference.text import Text
 
 NO_PREFIX: Final = 0  # The index of "" among the prefixes.
@@ -26,7 +26,7 @@ def _prefix_flags(prefix: str, options: Strings) -> int:
 
 
 class StringScanner(Scanner):
-    def __init__(self, options: Strings, forbid_nul: bool) -> None:
+    def __init__(self, options: Strings) -> None:
         prefixes = all_prefixes(options)
         self.prefixes = build_trie(prefixes)
         self.prefix_flags = [_prefix_flags(prefix, options) for prefix in prefixes]
@@ -34,7 +34,10 @@ class StringScanner(Scanner):
         self.quotes = set(code_points("".join(options.quotes + options.character_quotes)))
         self.character_quotes = set(code_points("".join(options.character_quotes)))
         self.triple = options.triple
-        self.body_options = BodyOptions(options, forbid_nul)
+        self.multiline = options.multiline
+        self.doubled_quotes = options.doubled_quotes
+        self.long_character_prefixes = options.long_character_prefixes
+        self.body_options = BodyOptions(options)
 
     def first_characters(self) -> list[int]:
         return list(self.quotes) + list(self.prefixes.children)
@@ -46,24 +49,36 @@ class StringScanner(Scanner):
         if char not in self.quotes:
             return None
         is_character = char in self.character_quotes
-        if is_character and at - start >= 2:  # 7.3
+        if is_character and at - start >= 2 and not self.long_character_prefixes:  # 7.3
             return None
-        if is_character and text.chars[at + 1] == char:
-            return error(codes.EMPTY_CHARACTER, at + 2)
-        is_triple = self.triple and text.starts_with([char, char, char], at)  # 7.2
+        is_triple = self.triple and not is_character and text.starts_with([char, char, char], at)  # 7.2
         quote = [char, char, char] if is_triple else [char]
         return self._finish(text, at + len(quote), quote, NO_PREFIX if prefix is None else prefix.index)
 
     def _finish(self, text: Text, body: int, quote: list[int], prefix: int) -> Candidate:
-        chars = text.chars
-        is_triple = len(quote) == 3
-        at = body
-        while not text.starts_with(quote, at):
-            char = chars[at]
-            if char == END or (char == LF and not is_triple):
-                return error(codes.UNCLOSED_STRING, at)  # 7.5
-            at += 2 if char == BACKSLASH and self.body_options.backslash_takes(chars[at + 1]) else 1
-        string = Candidate(codes.STRING, at + len(quote))
-        string.flags = self.prefix_flags[prefix] | (codes.TRIPLE if is_triple else 0)
-        StringDecoder(self.body_options, text, at, string, self.prefix_is_narrow[prefix]).decode(body)
+        flags = self.prefix_flags[prefix] | (codes.TRIPLE if len(quote) == 3 else 0)
+        end = self._body_end(text, body, quote, flags)
+        if text.chars[end] != quote[0]:
+            return error(codes.UNCLOSED_STRING, end)  # 7.5
+        if end == body and quote[0] in self.character_quotes:
+            return error(codes.EMPTY_CHARACTER, end + 1)  # 7.3
+        string = Candidate(codes.STRING, end + len(quote))
+        string.flags = flags
+        doubled = quote[0] if self.doubled_quotes else NO_QUOTE
+        StringDecoder(self.body_options, text, end, string, self.prefix_is_narrow[prefix]).decode(body, doubled)
         return string
+
+    def _body_end(self, text: Text, at: int, quote: list[int], flags: int) -> int:
+        """Where the closing quote stands, or else the line end or the end that leaves the string unclosed."""
+        chars, options = text.chars, self.body_options
+        spans_lines = len(quote) == 3 or (self.multiline and quote[0] not in self.character_quotes)  # 7.13
+        while (char := chars[at]) != END and (char != LF or spans_lines):
+            if char == BACKSLASH and options.backslash:
+                at = options.past_backslash(text, at, is_raw=flags & codes.RAW != 0)
+            elif not text.starts_with(quote, at):
+                at += 1
+            elif self.doubled_quotes and chars[at + 1] == char:  # 'it''s' (7.14)
+                at += 2
+            else:
+                break
+        return at

@@ -1,4 +1,4 @@
-"""A source as the built-in scanners read it: without splices (1.7, 1.8), and with each line end as one LF.
+"""A source as the built-in scanners read it: without splices (1.7, 1.8), and with each ASCII line end as one LF.
 
 A place in a Text counts its characters. In most sources these are just the units.
 """
@@ -29,7 +29,7 @@ class Text:
 
     def spell(self, start: int, end: int) -> str:
         """These characters, which must be well-formed and hold no line end."""
-        return self.source.slice(start, end).decode()
+        return self.source.slice(start, end).decode(self.source.options.codec)
 
     def starts_with(self, marker: list[int], at: int) -> bool:
         for char in marker:
@@ -62,7 +62,7 @@ class TidiedText(Text):
         while at < source.length:
             unit = source.units[at]
             self.places[at] = len(self.chars)
-            self.chars.append(LF if unit == CR else unit)
+            self.chars.append(LF if unit == CR and source.line_end(at) > at else unit)
             self.starts.append(at)
             at = self.skip_splices(self._past(at))
         self.chars.append(END)
