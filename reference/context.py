@@ -2,10 +2,10 @@
 
 from typing import Final, TypeAlias
 
+from gram.language import Language, LanguageError
 from gram.reference import codes
 from gram.reference.characters import is_ascii_name
 from gram.reference.keywords import Keywords
-from gram.reference.language import Language, LanguageError
 
 START: Final = "^"
 

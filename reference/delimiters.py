@@ -6,10 +6,10 @@ In Rust's `r##"a"#b"##` the opener is `r##"`, its fence is `##`, the closer is `
 from bisect import bisect_left
 from typing import Final
 
+from gram.language import LanguageError, Rule
 from gram.reference.characters import END, code_points
 from gram.reference.charsets import CharSet, overlap, union
 from gram.reference.derivatives import Budget, Derivatives
-from gram.reference.language import LanguageError, Rule
 from gram.reference.patterns import Fence, Pair, Pattern
 from gram.reference.source import Source
 

@@ -1,8 +1,8 @@
 """Logical lines and indentation (section 9)."""
 
+from gram.language import Indentation
 from gram.reference import codes
 from gram.reference.characters import FORM_FEED, LF, SPACE, TAB, code_points
-from gram.reference.language import Indentation
 from gram.reference.recorder import Recorder
 from gram.reference.scanner import (
     CLOSING_BRACKET,

@@ -7,21 +7,21 @@ docs/spec.md. For fuzzing it is compiled by mypyc, which is why what a run reads
 from collections.abc import Mapping
 from typing import Final
 
+from gram.callbacks import Callback
+from gram.language import Language, LanguageError
+from gram.records import Output
 from gram.reference import codes
-from gram.reference.callbacks import Callback
 from gram.reference.characters import ILL_FORMED, NON_ASCII, SPACE
 from gram.reference.comment_scanner import CommentScanner
 from gram.reference.context import LastTokens
 from gram.reference.derivatives import DEFAULT_BUDGET, Budget
 from gram.reference.keywords import Keywords, KeywordScanner
-from gram.reference.language import Language, LanguageError
 from gram.reference.layout import ContinuationScanner, Layout, LayoutOptions
 from gram.reference.modes import Mode, ModeBuilder, ModeStack
 from gram.reference.name_scanner import NameScanner
 from gram.reference.number_scanner import NumberScanner
 from gram.reference.pattern_parser import Entries
 from gram.reference.recorder import Recorder, Severities
-from gram.reference.records import Output
 from gram.reference.refusals import check_language
 from gram.reference.rule_actions import ActionOptions, RuleActions
 from gram.reference.rule_matcher import RuleMatcher

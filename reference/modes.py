@@ -2,11 +2,11 @@
 
 from typing import Final
 
+from gram.language import Language, LanguageError
+from gram.language import Mode as ModeOptions
 from gram.reference import codes
 from gram.reference.context import Names
 from gram.reference.derivatives import Budget
-from gram.reference.language import Language, LanguageError
-from gram.reference.language import Mode as ModeOptions
 from gram.reference.rules import MAIN, ParsedRule, Rivals
 from gram.reference.scanner import NO_FAULT
 

@@ -3,10 +3,10 @@
 from string import ascii_letters, digits
 from typing import Final
 
+from gram.language import Identifiers, LanguageError
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
 from gram.reference.keywords import Keywords
-from gram.reference.language import Identifiers, LanguageError
 from gram.reference.pattern_parser import Entries, PatternParser
 from gram.reference.patterns import CLASS_SCORE, Character
 from gram.reference.scanner import Candidate, Scanner

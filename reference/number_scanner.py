@@ -5,6 +5,7 @@ import struct
 from string import digits
 from typing import Final
 
+from gram.language import Identifiers, Numbers
 from gram.reference import codes
 from gram.reference.characters import (
     LOWER_B,
@@ -20,7 +21,6 @@ from gram.reference.characters import (
     is_digit,
     lower,
 )
-from gram.reference.language import Identifiers, Numbers
 from gram.reference.name_scanner import NameCharacters
 from gram.reference.scanner import Candidate, Scanner, Trie, build_trie, error
 from gram.reference.text import Text

@@ -5,8 +5,8 @@ from dataclasses import is_dataclass, replace
 from string import ascii_letters, punctuation
 from typing import Final
 
+from gram.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Strings
 from gram.reference.codes import DEFAULT_SEVERITIES
-from gram.reference.language import Comments, Identifiers, Indentation, Language, LanguageError, Numbers, Strings
 from gram.reference.name_scanner import NameCharacters
 from gram.reference.requirements import check_brackets, check_distinct, check_markers, is_plain, require
 from gram.reference.rule_refusals import check_rules_and_modes

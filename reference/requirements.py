@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from gram.reference.language import LanguageError
+from gram.language import LanguageError
 
 MAX_TEXT_BYTES: Final = 255
 

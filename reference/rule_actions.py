@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Final
 
+from gram.callbacks import Action, Callback, Match
+from gram.language import Language, Strings
 from gram.reference import codes
-from gram.reference.callbacks import Action, Callback, Match
 from gram.reference.delimiters import MAX_FENCE_BYTES, Delimiter
 from gram.reference.keywords import Keywords
-from gram.reference.language import Language, Strings
 from gram.reference.modes import ModeStack
 from gram.reference.rule_literals import RuleDecoder
 from gram.reference.rule_matcher import RuleMatcher

@@ -3,8 +3,8 @@
 import re
 from typing import Final
 
+from gram.language import Strings
 from gram.reference import codes
-from gram.reference.language import Strings
 from gram.reference.number_scanner import decode_number
 from gram.reference.scanner import Candidate, error
 from gram.reference.source import Source

@@ -3,9 +3,9 @@
 import re
 from typing import Final
 
+from gram.language import Language, Mode, Rule
 from gram.reference import codes
 from gram.reference.characters import is_ascii_name
-from gram.reference.language import Language, Mode, Rule
 from gram.reference.requirements import MAX_TEXT_BYTES, check_brackets, require
 from gram.reference.rules import MAIN
 

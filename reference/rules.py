@@ -2,11 +2,11 @@
 
 from typing import Final
 
+from gram.language import Language, LanguageError, Rule
 from gram.reference import codes
 from gram.reference.context import Names
 from gram.reference.delimiters import Delimiter
 from gram.reference.derivatives import Budget, Derivatives, State
-from gram.reference.language import Language, LanguageError, Rule
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
 from gram.reference.patterns import Fence, Pattern
 from gram.reference.scanner import NO_FAULT
@@ -19,6 +19,7 @@ class ParsedRule:
         self.name = rule.name
         self.owner = f"rule {rule.name}"
         self.skip = rule.skip
+        self.until = rule.until
         self.callback = rule.callback
         self.modes = rule.modes
         self.push = rule.push

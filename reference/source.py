@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from typing import Final
 
+from gram.language import Language
 from gram.reference.characters import CR, END, ILL_FORMED, LF, NON_ASCII, NUL
-from gram.reference.language import Language
 
 BYTE_ORDER_MARK: Final = b"\xef\xbb\xbf"
 

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gram.language import Language
 from gram.reference.characters import ILL_FORMED
-from gram.reference.language import Language
 from gram.reference.source import Source, SourceOptions
 
 # The bytes at which the table of well-formed sequences changes.

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from gram.language import Strings
 from gram.reference import codes
 from gram.reference.characters import (
     BACKSLASH,
@@ -30,7 +31,6 @@ from gram.reference.characters import (
     is_letter_or_digit,
     is_surrogate,
 )
-from gram.reference.language import Strings
 from gram.reference.scanner import Candidate, Detail
 from gram.reference.text import Text
 

@@ -1,7 +1,7 @@
 """White space (2.7). It counts in units."""
 
+from gram.language import Language
 from gram.reference.characters import NON_ASCII, code_points
-from gram.reference.language import Language
 from gram.reference.scanner import LINE_END, NO_TOKEN, Candidate
 from gram.reference.source import Source
 

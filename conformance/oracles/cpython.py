@@ -9,7 +9,6 @@ import tokenize
 import warnings
 from functools import lru_cache
 
-from gram.conformance.errors import GramError
 from gram.conformance.oracles.oracle import (
     BYTE_ORDER_MARK,
     Fact,
@@ -19,7 +18,8 @@ from gram.conformance.oracles.oracle import (
     errors,
     number_literal,
 )
-from gram.reference.records import Output
+from gram.errors import GramError
+from gram.records import Output
 
 # CPython gives these no position, or one of its own, so only their order is compared.
 LAYOUT = ("NEWLINE", "INDENT", "DEDENT")

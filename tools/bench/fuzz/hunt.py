@@ -8,18 +8,18 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from gram.bench.contestants import Contestant, Progress, new_launch, race
-from gram.campaign.state import Pool
-from gram.conformance.compare import differences
-from gram.conformance.errors import GramError
-from gram.conformance.lexers import Duel
+from gram import language_file
+from gram.conformance.compare.differences import differences
+from gram.conformance.execute.lexers import LoadedPair
 from gram.conformance.trial import CUSTOM, Setup, Trial
-from gram.fuzz.engines import ENGINES, Launch, read_log
+from gram.errors import GramError
+from gram.fuzz.campaign.engines import ENGINES, Launch, read_log
+from gram.fuzz.campaign.state import Pool
 from gram.fuzz.faults.catalogue import Fault, environment
-from gram.fuzz.findings import Finding
-from gram.fuzz.job import Job
-from gram.reference import language_file
-from gram.reference.language import Language
+from gram.fuzz.harness.findings import Finding
+from gram.fuzz.harness.job import Job
+from gram.language import Language
+from gram.tools.bench.contestants import Contestant, Progress, new_launch, race
 
 
 class Stage(NamedTuple):
@@ -103,8 +103,8 @@ def _fails_again(job: Job, path: Path) -> bool:
 def _require_planted(finds: list[Trial], fault: Fault) -> None:
     """This process has the real lexers, which must agree on what was found."""
     for trial in finds:
-        duel = Duel(trial.setup)
-        if differences(duel.run(0, trial.source), duel.run(1, trial.source)):
+        loaded = LoadedPair(trial.setup)
+        if differences(loaded.run(0, trial.source), loaded.run(1, trial.source)):
             raise GramError(
                 f"looking for {fault.name} met a real divergence: {trial.setup.to_table()} {trial.source!r}"
             )

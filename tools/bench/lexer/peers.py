@@ -13,8 +13,8 @@ import jinja2
 import tomli_w
 
 from gram import locations
-from gram.bench.lexer.grammars import Grammar
-from gram.build.shell import cache_folder, cached, run
+from gram.tools.bench.lexer.grammars import Grammar
+from gram.tools.build.shell import cache_folder, cached, run
 
 HERE = Path(__file__).parent
 LOGOS, MEMCHR = "0.16.2", "2.8.4"
@@ -49,7 +49,7 @@ def build_re2c(source: str, folder: Path) -> None:
     for style, compiler in product(("-b", "-g"), ("gcc", "clang")):
         generated, library = folder / f"peer{style}.c", folder / f"{style} {compiler}.so"
         run(["re2c", style, "-o", generated, folder / "peer.re"], "re2c failed")
-        flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-I{HERE}", f"-I{locations.runtime_sources()}"]
+        flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-I{HERE}", *locations.include_flags()]
         run([compiler, *flags, "-o", library, generated], f"{compiler} could not build the re2c peer")
 
 

@@ -1,0 +1,69 @@
+"""Where Gram's files are: in a checkout, in Bazel's runfiles or in an installed wheel."""
+
+import os
+import sys
+from pathlib import Path
+
+_PACKAGE = Path(__file__).absolute().parent  # not resolved: runfiles are links into the checkout
+
+IS_INSTALLED = _PACKAGE.name == "gram"
+
+IMPORT_ROOT = _PACKAGE.parent if IS_INSTALLED else _PACKAGE.parents[1]
+"""The folder that another Python needs on its path to import this copy of `gram`."""
+
+IS_CHECKOUT = not IS_INSTALLED and (IMPORT_ROOT / "WORKSPACE").is_file()
+CHECKOUT_STATE = IMPORT_ROOT / ".gram"
+
+_DATA = _PACKAGE / "_data" if IS_INSTALLED else IMPORT_ROOT
+LEXER_SOURCES = _DATA / "lexer"
+
+# Under lexer/, the folders that an #include may start from.
+INCLUDE_FOLDERS = ("runtime/include", "runtime/scan", "runtime/rules", "runtime/vector", "compiler")
+
+
+def c_files(folder: str, pattern: str = "*.[ch]") -> list[Path]:
+    """The C files under a folder of lexer/, such as "runtime", without its tests."""
+    return sorted(path for path in (LEXER_SOURCES / folder).rglob(pattern) if not path.stem.endswith("_test"))
+
+
+def include_flags(lexer: Path = LEXER_SOURCES) -> list[str]:
+    """What a C compiler needs to build the lexer, or a copy of it."""
+    return [f"-I{lexer / folder}" for folder in INCLUDE_FOLDERS]
+
+
+def shipped_corpus() -> Path:
+    """The corpus that comes with Gram. Only a checkout's may be written to."""
+    return _DATA / "corpus"
+
+
+def default_corpus() -> Path:
+    """The corpus that commands use when none is named."""
+    return Path("corpus") if IS_INSTALLED else shipped_corpus()
+
+
+def state_home() -> Path:
+    """The folder for what Gram remembers for this user between runs."""
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state", "gram")
+
+
+def python() -> str:
+    """The Python that the harnesses embed, with Gram's packages."""
+    return str(CHECKOUT_STATE / "venv" / "bin" / "python") if IS_CHECKOUT else sys.executable
+
+
+def built(name: str) -> Path:
+    """The file of //fuzz:harnesses that has this name."""
+    folder = CHECKOUT_STATE / "harnesses" if IS_CHECKOUT else _DATA / "fuzz"
+    return _replaced(name) or next(folder.rglob(name), folder / name)
+
+
+def sanitized_python() -> Path:
+    """A Python with the C lexer built in, under the sanitizers."""
+    folder = CHECKOUT_STATE / "sanitized_python" if IS_CHECKOUT else _DATA / "conformance"
+    return _replaced("sanitized_python") or folder / "sanitized_python"
+
+
+def _replaced(name: str) -> Path | None:
+    """GRAM_PROGRAMS names a folder of programs built from another copy of the lexers, such as one with faults."""
+    folder = os.environ.get("GRAM_PROGRAMS")
+    return Path(folder, name).absolute() if folder and Path(folder, name).exists() else None
