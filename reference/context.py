@@ -2,10 +2,11 @@
 
 from typing import Final, TypeAlias
 
-from gram.language import Language, LanguageError
+from gram.language import Language
 from gram.reference import codes
 from gram.reference.characters import is_ascii_name
 from gram.reference.keywords import Keywords
+from gram.reference.requirements import CONTEXT
 
 START: Final = "^"
 
@@ -48,8 +49,8 @@ class LastTokens:
             text = entry[1:-1] if entry[:1] == entry[-1:] == "'" else ""
             values = {codes.KEYWORD: keywords.ids.get(keywords.spelling(text)), codes.SYMBOL: symbols.get(text)}
             tokens = [(kind, value) for kind, value in values.items() if value is not None]
-            if not tokens:  # 12.15
-                raise LanguageError(
+            if not tokens:
+                raise CONTEXT.refusal(
                     f"{entry!r} names no last token: it is no kind, no mark, no keyword or symbol in single quotes, "
                     "and not '^'"
                 )
@@ -67,6 +68,6 @@ def _marks(language: Language, kinds: list[str]) -> list[str]:
     marks = [rule.mark for rule in language.rule if rule.mark is not None]
     taken = set(kinds)
     for mark in marks:
-        if mark in taken or not is_ascii_name(mark):  # 12.15
-            raise LanguageError(f"mark {mark!r} is a kind, or is not a name")
+        if mark in taken or not is_ascii_name(mark):
+            raise CONTEXT.refusal(f"mark {mark!r} is a kind, or is not a name")
     return marks

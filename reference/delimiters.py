@@ -6,11 +6,12 @@ In Rust's `r##"a"#b"##` the opener is `r##"`, its fence is `##`, the closer is `
 from bisect import bisect_left
 from typing import Final
 
-from gram.language import LanguageError, Rule
+from gram.language import Rule
 from gram.reference.characters import END, code_points
 from gram.reference.charsets import CharSet, overlap, union
 from gram.reference.derivatives import Budget, Derivatives
 from gram.reference.patterns import Fence, Pair, Pattern
+from gram.reference.requirements import FENCES
 from gram.reference.source import Source
 
 MAX_FENCE_BYTES: Final = 255
@@ -55,10 +56,10 @@ class FenceFinder:
         self.before = Part(fence.before, owner, budget)
         self.group = Part(fence.pattern, owner, budget)
         self.after_length = Part(fence.after, owner, budget).fixed_length()
-        if overlap(self.before.goes_on_with(), Pair(fence.pattern, fence.after).first):  # 12.9
-            raise LanguageError(f"{owner}: the start of the named group is ambiguous, as in `a*(?P<name>a*)`")
+        if overlap(self.before.goes_on_with(), Pair(fence.pattern, fence.after).first):
+            raise FENCES.refusal(f"{owner}: the start of the named group is ambiguous, as in `a*(?P<name>a*)`")
         if self.after_length is None and overlap(self.group.goes_on_with(), fence.after.first):
-            raise LanguageError(f"{owner}: the end of the named group is ambiguous, as in `(?P<name>a*)a*`")
+            raise FENCES.refusal(f"{owner}: the end of the named group is ambiguous, as in `(?P<name>a*)a*`")
 
     def find(self, source: Source, opener: int, opener_end: int) -> bytes:
         start = self.before.longest(source.units, opener, opener_end)

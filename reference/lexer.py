@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from gram.callbacks import Callback
-from gram.language import Language, LanguageError
+from gram.language import Language
 from gram.records import Output
 from gram.reference import codes
 from gram.reference.characters import ILL_FORMED, NON_ASCII, SPACE
@@ -23,6 +23,7 @@ from gram.reference.number_scanner import NumberScanner
 from gram.reference.pattern_parser import Entries
 from gram.reference.recorder import Recorder, Severities
 from gram.reference.refusals import check_language
+from gram.reference.requirements import HIDDEN_KEYWORDS, LAYOUT
 from gram.reference.rule_actions import ActionOptions, RuleActions
 from gram.reference.rule_matcher import RuleMatcher
 from gram.reference.rules import MAIN, all_kinds, parse_rules, parse_suffix
@@ -233,12 +234,14 @@ def _check_shadowing(main: Mode, keywords: list[str], has_layout: bool) -> None:
     for rivals in dict.fromkeys(main.at_depth_zero + main.in_brackets):
         if rivals is None:
             continue
-        for keyword in keywords:  # 12.11
+        for keyword in keywords:
             for rule in rivals.matching(keyword):
                 if rule.name != codes.KEYWORD and not (rule.after or rule.not_after):
-                    raise LanguageError(f"rule {rule.name} matches the keyword {keyword!r}, and would hide it")
-        if has_layout and (rules := rivals.matching("\n")):  # 12.7
-            raise LanguageError(f"rule {rules[0].name} matches a line end, which [indentation] needs")
+                    raise HIDDEN_KEYWORDS.refusal(
+                        f"rule {rule.name} matches the keyword {keyword!r}, and would hide it"
+                    )
+        if has_layout and (rules := rivals.matching("\n")):
+            raise LAYOUT.refusal(f"rule {rules[0].name} matches a line end, which [indentation] needs")
 
 
 def _scanners(language: Language, keywords: Keywords) -> list[Scanner]:

@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from gram.language import Language, LanguageError
+from gram.language import Language
 from gram.language import Mode as ModeOptions
 from gram.reference import codes
 from gram.reference.context import Names
 from gram.reference.derivatives import Budget
+from gram.reference.requirements import MODES
 from gram.reference.rules import MAIN, ParsedRule, Rivals
 from gram.reference.scanner import NO_FAULT
 
@@ -15,8 +16,8 @@ MAX_MODE_STACK: Final = 255
 
 class Mode:
     def __init__(self, name: str, options: ModeOptions, has_scanners: bool, symbols: tuple[str, ...]) -> None:
-        if options.brackets and not has_scanners:  # 12.16
-            raise LanguageError(f"mode {name} has `brackets`, so it must inherit the symbols of main")
+        if options.brackets and not has_scanners:
+            raise MODES.refusal(f"mode {name} has `brackets`, so it must inherit the symbols of main")
         self.has_scanners = has_scanners
         self.pops_otherwise = options.otherwise is not None
         self.otherwise_fault = codes.BY_NAME.get(options.otherwise or "", NO_FAULT)
@@ -58,8 +59,8 @@ class ModeBuilder:
         """The mode, the one that it inherits, and so on."""
         lineage = {name: None}
         while (parent := self._options(name).inherit) is not None:
-            if parent in lineage:  # 12.16
-                raise LanguageError(f"mode {parent} inherits itself")
+            if parent in lineage:
+                raise MODES.refusal(f"mode {parent} inherits itself")
             lineage[parent] = None
             name = parent
         return list(lineage)

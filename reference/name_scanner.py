@@ -3,12 +3,13 @@
 from string import ascii_letters, digits
 from typing import Final
 
-from gram.language import Identifiers, LanguageError
+from gram.language import Identifiers
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
 from gram.reference.keywords import Keywords
 from gram.reference.pattern_parser import Entries, PatternParser
 from gram.reference.patterns import CLASS_SCORE, Character
+from gram.reference.requirements import SOURCES
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
 from gram.reference.unicode import property_members
@@ -79,8 +80,8 @@ class NameCharacters:
 def _parse_class(text: str, start: bool) -> CharSet:
     key = "unicode_start" if start else "unicode_continue"
     pattern = PatternParser(text, key, False, Entries({}), depth=0).parse()
-    if not (text.startswith(("[", "\\")) and isinstance(pattern, Character) and pattern.score == CLASS_SCORE):  # 12.17
-        raise LanguageError(f"{key} {text!r} is not one class or class escape")
+    if not (text.startswith(("[", "\\")) and isinstance(pattern, Character) and pattern.score == CLASS_SCORE):
+        raise SOURCES.refusal(f"{key} {text!r} is not one class or class escape")
     return pattern.first
 
 

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from gram.language import Language, LanguageError, Rule
+from gram.language import Language, Rule
 from gram.reference import codes
 from gram.reference.context import Names
 from gram.reference.delimiters import Delimiter
 from gram.reference.derivatives import Budget, Derivatives, State
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
 from gram.reference.patterns import Fence, Pattern
+from gram.reference.requirements import DELIMITERS, FENCES, RULES, TIES
 from gram.reference.scanner import NO_FAULT
 
 MAIN: Final = "main"
@@ -51,12 +52,12 @@ def _parse(rule: Rule, owner: str, entries: Entries) -> tuple[Pattern, Fence | N
     else:
         parser = PatternParser(rule.regex, owner, rule.ignore_case, entries, depth=0)
         pattern, fence = parser.parse(), parser.fence
-    if pattern.matches_empty:  # 12.8
-        raise LanguageError(f"{owner} matches the empty text")
-    if fence is not None and fence.placeholder not in (rule.until or ""):  # 12.9
-        raise LanguageError(f"{owner} has a named group, so its `until` must hold {fence.placeholder}")
+    if pattern.matches_empty:
+        raise RULES.refusal(f"{owner} matches the empty text")
+    if fence is not None and fence.placeholder not in (rule.until or ""):
+        raise FENCES.refusal(f"{owner} has a named group, so its `until` must hold {fence.placeholder}")
     if fence is not None and fence.placeholder == rule.until and fence.pattern.matches_empty:
-        raise LanguageError(f"{owner}: the named group can be empty, and the closer with it")
+        raise FENCES.refusal(f"{owner}: the named group can be empty, and the closer with it")
     return pattern, fence
 
 
@@ -67,8 +68,8 @@ def parse_suffix(
         return None
     parser = PatternParser(text, owner, ignore_case, entries, depth=0)
     pattern = parser.parse()
-    if parser.fence is not None:  # 12.20
-        raise LanguageError(f"{owner} has a named group")
+    if parser.fence is not None:
+        raise DELIMITERS.refusal(f"{owner} has a named group")
     return Derivatives([pattern], [owner], budget)
 
 
@@ -89,8 +90,8 @@ class Rivals:
         rules = [self.rules[index] for index in state.matched]
         top = max([rule.priority for rule in rules])
         best = [rule for rule in rules if rule.priority == top]
-        if len(best) > 1:  # 12.10
-            raise LanguageError(
+        if len(best) > 1:
+            raise TIES.refusal(
                 f"rules {best[0].name} and {best[1].name} both match {state.example()!r} with priority {top}; "
                 "give one a higher `priority`"
             )
