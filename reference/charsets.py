@@ -8,6 +8,7 @@ from gram.reference.characters import HIGH_SURROGATES, MAX_CODE_POINT, PAST_SURR
 CharSet: TypeAlias = tuple[int, ...]
 
 NOTHING: Final[CharSet] = ()
+EVERYTHING: Final[CharSet] = (0, MAX_CODE_POINT + 1)
 SURROGATES: Final[CharSet] = (HIGH_SURROGATES, PAST_SURROGATES)
 
 
@@ -40,7 +41,11 @@ def union(sets: list[CharSet]) -> CharSet:
 
 def negate(members: CharSet) -> CharSet:
     """Every other code point that UTF-8 can hold."""
-    return tuple(sorted(set(union([members, SURROGATES])) ^ {0, MAX_CODE_POINT + 1}))
+    return tuple(sorted(set(union([members, SURROGATES])) ^ set(EVERYTHING)))
+
+
+def without(members: CharSet, others: CharSet) -> CharSet:
+    return negate(union([negate(members), others]))
 
 
 def well_formed(members: CharSet) -> CharSet:

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gram.language import Language, LanguageError, LanguageTooLargeError, Rule
+from gram.reference.characters import END
 from gram.reference.derivatives import DEFAULT_BUDGET, Budget, Derivatives
 from gram.reference.lexer import Lexer
+from gram.reference.longest_match import LongestMatch
 from gram.reference.pattern_parser import Entries, PatternParser
 
 LETTERS = "abB\né"
@@ -26,6 +28,19 @@ patterns = st.recursive(
         st.builds("(?i:{})".format, inner),
     ),
     max_leaves=8,
+)
+
+anchors = st.sampled_from(["^", "$", r"\A", r"\z", r"\b", r"\B"])
+short = st.lists(st.one_of(atoms, anchors, st.just("(?:a|b$){0,2}")), max_size=3).map("".join)
+assertions = st.one_of(anchors, st.builds("(?={})".format, short), st.builds("(?!{}|{})".format, atoms, short))
+asserting_patterns = st.recursive(
+    st.one_of(atoms, assertions),
+    lambda inner: st.one_of(
+        st.builds("{}{}".format, inner, inner),
+        st.builds("({}|{})".format, inner, inner),
+        st.builds("(?:{}){}".format, inner, repeats),
+    ),
+    max_leaves=5,
 )
 
 
@@ -66,13 +81,49 @@ def test_the_longest_match_wins_and_then_the_priority(regexes, text):
     assert [(kind, length) for kind, _, length, *_ in tokens[:-1]] == expected
 
 
+@settings(max_examples=300)
+@given(st.lists(st.builds("{}[^B]{}".format, asserting_patterns, asserting_patterns), min_size=1, max_size=2))
+def test_assertions_hold_where_they_do_in_re(regexes):
+    derivatives = derive(*regexes)
+    spelled = [regex.replace(r"\z", r"\Z") for regex in regexes]
+    # `re` cannot end a match early and still look past it, so the length of the rest is part of the pattern.
+    ending = [[re.compile(rf"(?am)(?:{regex})(?=(?s:.){{{rest}}}\Z)") for regex in spelled] for rest in range(4)]
+    for text in TEXTS[: 1 + 5 + 25 + 125]:
+        longest = LongestMatch([*map(ord, text), END])
+        for start in range(len(text)):
+            found = {
+                len(text) - rest: [i for i, it in enumerate(ending[rest]) if it.match(text, start)] for rest in range(4)
+            }
+            end = max((end for end in found if found[end]), default=start)
+            state, reached = longest.find(derivatives, start)
+            assert (state.matched if state else [], reached) == (found.get(end, []), end), (text, start)
+
+
+@pytest.mark.parametrize(
+    ("line_ends", "starts", "ends"),
+    [
+        (("\n", "\r\n", "\r"), [0, 3, 5, 7], [0, 3, 5, 9]),
+        (("\n", "\r\n"), [0, 3, 7], [0, 3, 5, 9]),
+        (("\n", "\u2028"), [0, 3, 7, 9], [1, 5, 7, 9]),
+    ],
+)
+def test_line_anchors_follow_the_line_ends(line_ends, starts, ends):
+    units = [*map(ord, "a\r\nb\rc\nd\u2028e"), END]
+
+    def matches(regex):
+        derivatives = Derivatives([parse(regex)], [regex], Budget(DEFAULT_BUDGET), line_ends)
+        return [at for at in range(len(units) - 1) if LongestMatch(units).find(derivatives, at)[0]]
+
+    assert (matches("(?s)^."), matches("(?s).$")) == (starts, ends)
+
+
 @pytest.mark.parametrize(
     ("regex", "members", "others"),
     [
         (r"\d", "09", "a٣"),
         (r"\w", "aZ_0", "-é"),
         (r"\s", " \t\n\r\f\v", "\x1c\xa0"),
-        (r"\p{L}", "aÉ語\U0001e4d0", "1_\U0002ebf0"),
+        (r"\p{L}", "aÉ語\U0002ebf0\U0003d000", "1_\U0003ffff"),
         (r"\P{Lu}", "a1", "AÉ"),
         (r"[\p{XID_Continue}-]", "a1·-", " +"),
         (r"(?i)k", "kK\u212a", "j"),

@@ -5,11 +5,11 @@ from typing import Final
 
 from gram.language import Identifiers
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
-from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
+from gram.reference.charsets import NOTHING, CharSet, contains, parse_ranges, span, union, without
 from gram.reference.keywords import Keywords
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
-from gram.reference.unicode import property_members
+from gram.reference.unicode import xid_members
 
 # 3.4
 C11_BASIC_PLANE: Final = parse_ranges(
@@ -18,7 +18,7 @@ C11_BASIC_PLANE: Final = parse_ranges(
     "FE47-FFFD"
 )
 C11_CONTINUE: Final = union([C11_BASIC_PLANE] + [span(plane << 16, plane << 16 | 0xFFFD) for plane in range(1, 15)])
-C11_START: Final = negate(union([negate(C11_CONTINUE), parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F")]))
+C11_START: Final = without(C11_CONTINUE, parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F"))
 
 
 class NameCharacters:
@@ -51,8 +51,8 @@ class NameCharacters:
         return at
 
     def _beyond_ascii(self) -> CharSet:
-        if self.unicode == "xid":  # 3.3
-            return property_members("XID_Start" if self.start else "XID_Continue")
+        if self.unicode.startswith("xid"):  # 3.3
+            return xid_members(self.unicode, self.start)
         if self.unicode == "c11":
             return C11_START if self.start else C11_CONTINUE
         return NOTHING

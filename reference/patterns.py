@@ -1,8 +1,8 @@
-"""The tree of a pattern. Each node works out from its parts what 8.8, 11.2 and 12.8 ask about it."""
+"""The tree of a pattern. Each node works out from its parts what 8.8, 8.16, 11.2 and 12.8 ask about it."""
 
 from typing import Final
 
-from gram.reference.charsets import NOTHING, CharSet, overlap, union
+from gram.reference.charsets import EVERYTHING, NOTHING, CharSet, overlap, union
 
 UNBOUNDED: Final = -1
 LITERAL_SCORE: Final = 2
@@ -15,9 +15,15 @@ class Pattern:
     def __init__(self) -> None:
         self.matches_empty = True
         self.score = 0  # The lowest along any path.
+        self.longest = 0  # The most code points along any path, or UNBOUNDED.
         self.first = NOTHING  # What a match can start with.
+        self.asserts_first = False  # Whether an assertion can come before that.
         self.lazy = NOTHING  # What can start a lazy repeat that a match can end with, and so must not follow.
         self.surprises = False  # Whether one of those can follow its lazy repeat within this pattern.
+
+    def first_seen(self) -> CharSet:
+        """What the pattern looks at first. An assertion looks at anything, so `a+?\\b` would surprise too (8.8)."""
+        return EVERYTHING if self.asserts_first else self.first
 
 
 class Character(Pattern):
@@ -27,7 +33,27 @@ class Character(Pattern):
         super().__init__()
         self.matches_empty = False
         self.score = score
+        self.longest = 1
         self.first = members
+
+
+class Anchor(Pattern):
+    """One of `^ $ A z b B`, without its backslash (8.15)."""
+
+    def __init__(self, sign: str) -> None:
+        super().__init__()
+        self.sign = sign
+        self.asserts_first = True
+
+
+class LookAhead(Pattern):
+    """8.16."""
+
+    def __init__(self, inside: Pattern, is_negative: bool) -> None:
+        super().__init__()
+        self.inside = inside
+        self.is_negative = is_negative
+        self.asserts_first = True
 
 
 class Pair(Pattern):
@@ -39,9 +65,11 @@ class Pair(Pattern):
         self.tail = tail
         self.matches_empty = head.matches_empty and tail.matches_empty
         self.score = head.score + tail.score
+        self.longest = UNBOUNDED if UNBOUNDED in (head.longest, tail.longest) else head.longest + tail.longest
+        self.asserts_first = head.asserts_first or (head.matches_empty and tail.asserts_first)
         self.first = union([head.first, tail.first]) if head.matches_empty else head.first
         self.lazy = union([head.lazy, tail.lazy]) if tail.matches_empty else tail.lazy
-        self.surprises = overlap(head.lazy, tail.first)
+        self.surprises = overlap(head.lazy, tail.first_seen())
 
 
 class Choice(Pattern):
@@ -50,6 +78,9 @@ class Choice(Pattern):
         self.options = options
         self.matches_empty = any(option.matches_empty for option in options)
         self.score = min([option.score for option in options])
+        lengths = [option.longest for option in options]
+        self.longest = UNBOUNDED if UNBOUNDED in lengths else max(lengths)
+        self.asserts_first = any(option.asserts_first for option in options)
         self.first = union([option.first for option in options])
         self.lazy = union([option.lazy for option in options])
 
@@ -62,9 +93,31 @@ class Repeat(Pattern):
         self.most = most
         self.matches_empty = least == 0 or atom.matches_empty
         self.score = least * atom.score
+        self.longest = UNBOUNDED if UNBOUNDED in (most, atom.longest) else most * atom.longest
+        self.asserts_first = atom.asserts_first
         self.first = atom.first
-        self.lazy = union([atom.lazy, atom.first]) if is_lazy else atom.lazy
-        self.surprises = most != 1 and overlap(atom.lazy, atom.first)
+        self.lazy = union([atom.lazy, atom.first_seen()]) if is_lazy else atom.lazy
+        self.surprises = most != 1 and overlap(atom.lazy, atom.first_seen())
+
+
+def nodes_in(patterns: list[Pattern]) -> set[Pattern]:
+    """The patterns and all their parts."""
+    seen: set[Pattern] = set()
+    pending = list(patterns)
+    while pending:
+        pattern = pending.pop()
+        if pattern in seen:
+            continue
+        seen.add(pattern)
+        if isinstance(pattern, Pair):
+            pending += [pattern.head, pattern.tail]
+        elif isinstance(pattern, Choice):
+            pending += pattern.options
+        elif isinstance(pattern, Repeat):
+            pending.append(pattern.atom)
+        elif isinstance(pattern, LookAhead):
+            pending.append(pattern.inside)
+    return seen
 
 
 class Fence:

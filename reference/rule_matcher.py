@@ -5,7 +5,7 @@ from typing import Final
 
 from gram.callbacks import Action, Callback, Match
 from gram.reference import codes
-from gram.reference.derivatives import State
+from gram.reference.longest_match import LongestMatch
 from gram.reference.rules import MAIN, Mode, ParsedRule
 from gram.reference.scanner import NO_TOKEN, Candidate, error
 from gram.reference.source import Source
@@ -31,30 +31,12 @@ class RuleMatcher:
         self.mode_name = MAIN  # 11.8
         self.mode = rules.modes.get(MAIN)
         self.stack: list[str] = []
-        # No rule matches anything more from these states at these units. Stopping there keeps time linear (11.10).
-        self.hopeless: set[tuple[State, int]] = set()
+        self.longest = LongestMatch(source.units)
 
     def best(self, mode: Mode, start: int) -> tuple[ParsedRule | None, int]:
         """The best rule, if any, and the end of its match (11.1)."""
-        units, derivatives = self.source.units, mode.derivatives
-        best: ParsedRule | None = None
-        end = at = start
-        since_match: list[tuple[State, int]] = []
-        state = derivatives.after(derivatives.states[0], units[at])
-        while state is not None:
-            at += 1
-            winner = mode.winners[state.number]
-            if winner is not None:
-                best, end = winner, at
-                since_match.clear()
-            elif (state, at) in self.hopeless:
-                break
-            else:
-                since_match.append((state, at))
-            state = derivatives.after(state, units[at])
-        if since_match:
-            self.hopeless.update(since_match)
-        return best, end
+        state, end = self.longest.find(mode.derivatives, start)
+        return None if state is None else mode.winners[state.number], end
 
     def finish(self, rule: ParsedRule, start: int, end: int) -> Candidate:
         """Does all that follows when a rule has won."""

@@ -6,28 +6,43 @@ Nothing is read until it is needed.
 from bisect import bisect_left
 from functools import cache
 from importlib.resources import files
+from typing import Final
 
 from gram.reference.characters import NON_ASCII, lower
 from gram.reference.charsets import CharSet, parse_ranges, ranges, span, union, well_formed
 
+PREFIXES: Final = {"generalcategory": "gc", "script": "sc", "scriptextensions": "scx"}
+
 
 @cache
 def _lines() -> dict[str, str]:
+    """A line is the names of one set, joined by commas, and then its ranges."""
     text = files("gram.reference").joinpath("unicode_data.txt").read_text(encoding="utf-8")
-    return {line.partition(" ")[0]: line.partition(" ")[2] for line in text.splitlines() if not line.startswith("#")}
+    lines = [line.partition(" ") for line in text.splitlines() if not line.startswith("#")]
+    return {name: members for names, _, members in lines for name in names.split(",")}
 
 
 @cache
-def property_names() -> frozenset[str]:
-    """The general categories of one and two letters, XID_Start and XID_Continue."""
-    names = _lines().keys() - {"fold"}
-    return frozenset(names | {name[0] for name in names if len(name) == 2})
+def _members(name: str) -> CharSet:
+    return well_formed(parse_ranges(_lines()[name]))
 
 
-@cache
-def property_members(name: str) -> CharSet:
-    lines = [line for key, line in _lines().items() if key == name or (len(key) == 2 and key[0] == name)]
-    return well_formed(parse_ranges(" ".join(lines)))
+def loose_name(name: str) -> str:
+    """8.14: `Uppercase_Letter` and `uppercase letter` are both `uppercaseletter`."""
+    return "".join([chr(lower(ord(character))) for character in name if character not in " _-"])
+
+
+def property_members(name: str) -> CharSet | None:
+    """What `\\p{name}` matches, or None if there is no such property (8.14)."""
+    prefix, equals, value = loose_name(name).rpartition("=")
+    keys = [f"{PREFIXES.get(prefix, prefix)}={value}"] if equals else [value, f"gc={value}", f"sc={value}"]
+    return next((_members(key) for key in keys if key in _lines() and key != "fold"), None)
+
+
+def xid_members(option: str, start: bool) -> CharSet:
+    """XID_Start or XID_Continue, for an `identifiers.unicode` such as "xid" or "xid-14.0" (3.3)."""
+    part = "start" if start else "continue"
+    return _members(f"xid{part}" if option == "xid" else f"{option}-{part}")
 
 
 @cache

@@ -79,7 +79,7 @@ class Vocabulary:
         if options.unicode == "c11":
             boundaries = name_scanner.C11_START + name_scanner.C11_CONTINUE
         else:
-            boundaries = unicode.property_members("XID_Start") + unicode.property_members("XID_Continue")
+            boundaries = unicode.xid_members("xid", start=True) + unicode.xid_members("xid", start=False)
         codes = edges.range_edges(boundaries)
         edge: list[Part] = [chr(code) for code in codes]
         escaped = [*codes, *edges.ESCAPED_CODES] if options.universal_names else []

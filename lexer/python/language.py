@@ -9,6 +9,7 @@ from typing import Literal
 
 Severity = Literal["debug", "info", "warn", "advice", "error", "fatal"]
 Policy = Literal["recover", "stop-on-error", "stop-on-fatal"]
+UnicodeNames = Literal["none", "xid", "c11", "xid-14.0", "xid-15.0", "xid-15.1", "xid-16.0", "xid-17.0", "xid-18.0"]
 
 USUAL_ESCAPES = {
     "a": "\a",
@@ -34,7 +35,7 @@ class LanguageTooLargeError(LanguageError):
 
 @dataclass(frozen=True, kw_only=True)
 class Identifiers:
-    unicode: Literal["none", "xid", "c11"] = "xid"
+    unicode: UnicodeNames = "xid"
     extra_start: str = ""
     extra_continue: str = ""
     universal_names: bool = False

@@ -43,7 +43,6 @@ PROBES: dict[str, Callable[[], object]] = {
     "python3-dev": Path(sysconfig.get_path("include"), "Python.h").exists,
     "python3-venv": lambda: find_spec("ensurepip"),
     "qemu-user": lambda: shutil.which("qemu-aarch64"),
-    "unicode-data": Path("/usr/share/unicode/CaseFolding.txt").exists,
 }
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from gram.tools.build import bazel, debian, toolchain
 
-EXTRAS = ("coverage", "graphviz", "libstb-dev", "unicode-data", *debian.ARM_EMULATION)
+EXTRAS = ("coverage", "graphviz", "libstb-dev", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):
