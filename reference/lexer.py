@@ -14,19 +14,18 @@ from gram.reference import codes
 from gram.reference.characters import ILL_FORMED, NON_ASCII, SPACE
 from gram.reference.comment_scanner import CommentScanner
 from gram.reference.context import LastTokens
-from gram.reference.derivatives import DEFAULT_BUDGET, Budget
+from gram.reference.derivatives import DEFAULT_BUDGET
 from gram.reference.keywords import Keywords, KeywordScanner
 from gram.reference.layout import ContinuationScanner, Layout, LayoutOptions
 from gram.reference.modes import Mode, ModeBuilder, ModeStack
 from gram.reference.name_scanner import NameScanner
 from gram.reference.number_scanner import NumberScanner
-from gram.reference.pattern_parser import Entries
 from gram.reference.recorder import Recorder, Severities
 from gram.reference.refusals import check_language
 from gram.reference.requirements import HIDDEN_KEYWORDS, LAYOUT
 from gram.reference.rule_actions import ActionOptions, RuleActions
 from gram.reference.rule_matcher import RuleMatcher
-from gram.reference.rules import MAIN, all_kinds, parse_rules, parse_suffix
+from gram.reference.rules import MAIN, PatternBuilder, all_kinds, parse_rules
 from gram.reference.scanner import BLOCK_COMMENT, LINE_END, NO_FAULT, NO_TOKEN, Candidate, Scanner, error
 from gram.reference.source import Source, SourceOptions
 from gram.reference.string_scanner import StringScanner
@@ -48,11 +47,11 @@ class Lexer:
         self, language: Language, callbacks: Mapping[str, Callback] | None = None, budget: int = DEFAULT_BUDGET
     ) -> None:
         check_language(language)
-        keywords, steps = Keywords(language), Budget(budget)
-        rules = parse_rules(language, steps)
+        keywords, patterns = Keywords(language), PatternBuilder(language, budget)
+        rules = parse_rules(language, patterns)
         self.kinds = all_kinds(language)
         self.last_tokens = LastTokens(language, self.kinds, keywords)
-        self.modes = ModeBuilder(language, rules, self.last_tokens.classes, steps).build()
+        self.modes = ModeBuilder(language, rules, self.last_tokens.classes, patterns).build()
         _check_shadowing(self.modes[MAIN], keywords.declared, language.indentation is not None)
         self.keywords = keywords.declared
         self.groups = keywords.groups
@@ -63,7 +62,7 @@ class Lexer:
         self.actions = ActionOptions(language, self.kinds, keywords, callbacks or {})
         self.scanners_at = _by_first_character(_scanners(language, keywords))
         suffix = None if language.strings is None else language.strings.suffix
-        self.string_suffix = parse_suffix(suffix, "strings.suffix", False, Entries(language.patterns), steps)
+        self.string_suffix = patterns.suffix(suffix, "strings.suffix", ignore_case=False)
         self.white_space = WhiteSpace(language)
         indentation = language.indentation
         self.layout = None if indentation is None else LayoutOptions(indentation, self.white_space.ascii)

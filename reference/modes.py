@@ -6,9 +6,8 @@ from gram.language import Language
 from gram.language import Mode as ModeOptions
 from gram.reference import codes
 from gram.reference.context import Names
-from gram.reference.derivatives import Budget
 from gram.reference.requirements import MODES
-from gram.reference.rules import MAIN, ParsedRule, Rivals
+from gram.reference.rules import MAIN, ParsedRule, PatternBuilder, Rivals
 from gram.reference.scanner import NO_FAULT
 
 MAX_MODE_STACK: Final = 255
@@ -29,10 +28,12 @@ class Mode:
 
 
 class ModeBuilder:
-    def __init__(self, language: Language, rules: list[ParsedRule], last_tokens: list[Names], budget: Budget) -> None:
+    def __init__(
+        self, language: Language, rules: list[ParsedRule], last_tokens: list[Names], patterns: PatternBuilder
+    ) -> None:
         self.language = language
         self.last_tokens = last_tokens
-        self.budget = budget
+        self.patterns = patterns
         self.own_rules: dict[str, list[ParsedRule]] = {name: [] for name in [MAIN, *language.modes]}
         for rule in rules:
             for name in rule.modes:
@@ -49,7 +50,7 @@ class ModeBuilder:
         lineage = self._lineage(name)
         rules = list(dict.fromkeys([rule for ancestor in lineage for rule in self.own_rules[ancestor]]))
         mode = Mode(name, self._options(name), lineage[-1] == MAIN, self.language.symbols)
-        self.budget.spend(len(lineage) + len(rules) * len(self.last_tokens), f"mode {name}")
+        self.patterns.budget.spend(len(lineage) + len(rules) * len(self.last_tokens), f"mode {name}")
         mode.at_depth_zero = [self._rivals(rules, names, in_brackets=False) for names in self.last_tokens]
         if mode.depth_changes:
             mode.in_brackets = [self._rivals(rules, names, in_brackets=True) for names in self.last_tokens]
@@ -68,7 +69,7 @@ class ModeBuilder:
     def _rivals(self, rules: list[ParsedRule], last_token: Names, in_brackets: bool) -> Rivals | None:
         working = tuple([rule for rule in rules if rule.guards_hold(last_token, in_brackets)])
         if working and working not in self.rivals:
-            self.rivals[working] = Rivals(list(working), self.budget)
+            self.rivals[working] = Rivals(list(working), self.patterns)
         return self.rivals.get(working)
 
 

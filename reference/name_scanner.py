@@ -5,14 +5,14 @@ from typing import Final
 
 from gram.language import Identifiers
 from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
-from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
+from gram.reference.charsets import NOTHING, CharSet, contains, parse_ranges, span, union, without
 from gram.reference.keywords import Keywords
 from gram.reference.pattern_parser import Entries, PatternParser
 from gram.reference.patterns import CLASS_SCORE, Character
 from gram.reference.requirements import SOURCES
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
-from gram.reference.unicode import property_members
+from gram.reference.unicode import xid_members
 
 # 3.4
 C11_BASIC_PLANE: Final = parse_ranges(
@@ -21,7 +21,7 @@ C11_BASIC_PLANE: Final = parse_ranges(
     "FE47-FFFD"
 )
 C11_CONTINUE: Final = union([C11_BASIC_PLANE] + [span(plane << 16, plane << 16 | 0xFFFD) for plane in range(1, 15)])
-C11_START: Final = negate(union([negate(C11_CONTINUE), parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F")]))
+C11_START: Final = without(C11_CONTINUE, parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F"))
 
 
 class NameCharacters:
@@ -58,8 +58,8 @@ class NameCharacters:
     def _beyond_ascii(self) -> CharSet:
         if self.own_class is not None:  # 3.6
             return self.own_class
-        if self.unicode == "xid":  # 3.3
-            return property_members("XID_Start" if self.start else "XID_Continue")
+        if self.unicode.startswith("xid"):  # 3.3
+            return xid_members(self.unicode, self.start)
         if self.unicode == "c11":
             return C11_START if self.start else C11_CONTINUE
         return NOTHING

@@ -6,17 +6,38 @@ from gram.language import Language, Rule
 from gram.reference import codes
 from gram.reference.context import Names
 from gram.reference.delimiters import Delimiter
-from gram.reference.derivatives import Budget, Derivatives, State
+from gram.reference.derivatives import DEFAULT_BUDGET, Budget, Derivatives, State
 from gram.reference.pattern_parser import Entries, PatternParser, exact_text
-from gram.reference.patterns import Fence, Pattern
+from gram.reference.patterns import Anchor, Fence, LookAhead, Pattern, nodes_in
 from gram.reference.requirements import DELIMITERS, FENCES, RULES, TIES
 from gram.reference.scanner import NO_FAULT
 
 MAIN: Final = "main"
 
 
+class PatternBuilder:
+    """Holds what all the patterns of one language share."""
+
+    def __init__(self, language: Language, steps: int = DEFAULT_BUDGET) -> None:
+        self.entries = Entries(language.patterns)
+        self.line_ends = language.line_ends
+        self.budget = Budget(steps)
+
+    def explore(self, patterns: list[Pattern], owners: list[str]) -> Derivatives:
+        return Derivatives(patterns, owners, self.budget, self.line_ends)
+
+    def suffix(self, text: str | None, owner: str, ignore_case: bool) -> Derivatives | None:
+        if text is None:
+            return None
+        parser = PatternParser(text, owner, ignore_case, self.entries, depth=0)
+        pattern = parser.parse()
+        if parser.fence is not None:
+            raise DELIMITERS.refusal(f"{owner} has a named group")
+        return self.explore([pattern], [owner])
+
+
 class ParsedRule:
-    def __init__(self, rule: Rule, entries: Entries, budget: Budget) -> None:
+    def __init__(self, rule: Rule, builder: PatternBuilder) -> None:
         self.name = rule.name
         self.owner = f"rule {rule.name}"
         self.skip = rule.skip
@@ -35,9 +56,9 @@ class ParsedRule:
         self.decode: str | None = rule.decode
         self.trim_start, self.trim_end = rule.trim
         self.can_win = False
-        self.pattern, self.fence = _parse(rule, self.owner, entries)
-        self.delimiter = None if rule.until is None else Delimiter(rule, self.fence, self.owner, budget)
-        self.suffix = parse_suffix(rule.suffix, f"{self.owner}, suffix", rule.ignore_case, entries, budget)
+        self.pattern, self.fence = _parse(rule, self.owner, builder.entries)
+        self.delimiter = None if rule.until is None else Delimiter(rule, self.fence, self.owner, builder.budget)
+        self.suffix = builder.suffix(rule.suffix, f"{self.owner}, suffix", rule.ignore_case)
         self.priority = self.pattern.score if rule.priority is None else rule.priority  # 11.2
 
     def guards_hold(self, last_token: Names, in_brackets: bool) -> bool:
@@ -58,27 +79,17 @@ def _parse(rule: Rule, owner: str, entries: Entries) -> tuple[Pattern, Fence | N
         raise FENCES.refusal(f"{owner} has a named group, so its `until` must hold {fence.placeholder}")
     if fence is not None and fence.placeholder == rule.until and fence.pattern.matches_empty:
         raise FENCES.refusal(f"{owner}: the named group can be empty, and the closer with it")
+    if fence is not None and any(isinstance(node, Anchor | LookAhead) for node in nodes_in([pattern])):
+        raise FENCES.refusal(f"{owner} has a named group, so it can have no anchor or look-ahead")
     return pattern, fence
-
-
-def parse_suffix(
-    text: str | None, owner: str, ignore_case: bool, entries: Entries, budget: Budget
-) -> Derivatives | None:
-    if text is None:
-        return None
-    parser = PatternParser(text, owner, ignore_case, entries, depth=0)
-    pattern = parser.parse()
-    if parser.fence is not None:
-        raise DELIMITERS.refusal(f"{owner} has a named group")
-    return Derivatives([pattern], [owner], budget)
 
 
 class Rivals:
     """The rules that compete in one situation: those of a mode whose guards hold."""
 
-    def __init__(self, rules: list[ParsedRule], budget: Budget) -> None:
+    def __init__(self, rules: list[ParsedRule], builder: PatternBuilder) -> None:
         self.rules = rules
-        self.derivatives = Derivatives([rule.pattern for rule in rules], [rule.owner for rule in rules], budget)
+        self.derivatives = builder.explore([rule.pattern for rule in rules], [rule.owner for rule in rules])
         self.winners = [self._winner(state) for state in self.derivatives.states]
 
     def matching(self, text: str) -> list[ParsedRule]:
@@ -99,10 +110,9 @@ class Rivals:
         return best[0]
 
 
-def parse_rules(language: Language, budget: Budget) -> list[ParsedRule]:
+def parse_rules(language: Language, builder: PatternBuilder) -> list[ParsedRule]:
     skips = [Rule(name=f"skip[{index}]", regex=regex, skip=True) for index, regex in enumerate(language.skip)]  # 11.1
-    entries = Entries(language.patterns)
-    return [ParsedRule(rule, entries, budget) for rule in list(language.rule) + skips]
+    return [ParsedRule(rule, builder) for rule in list(language.rule) + skips]
 
 
 def all_kinds(language: Language) -> list[str]:

@@ -5,16 +5,15 @@ from gram.fuzz.generate.grammar import Choice, Part, maybe, some, weighted
 from gram.language import Language
 from gram.reference import patterns
 from gram.reference.charsets import CharSet, contains
-from gram.reference.derivatives import DEFAULT_BUDGET, Budget
 from gram.reference.patterns import Pattern
-from gram.reference.rules import ParsedRule, parse_rules
+from gram.reference.rules import ParsedRule, PatternBuilder, parse_rules
 
 _MOST_EDGES = 64  # Of one class.
 
 
 class RuleTexts:
     def __init__(self, language: Language) -> None:
-        self.rules = parse_rules(language, Budget(DEFAULT_BUDGET))
+        self.rules = parse_rules(language, PatternBuilder(language))
         self._parts: dict[int, Part] = {}  # By the id of a pattern, since named ones are shared.
 
     def examples(self) -> list[str]:
