@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gram import language_file
+from gram import Session, language_file
 from gram.c_lexer import compile_language
 from gram.callbacks import Action
 from gram.language import LanguageTooLargeError
@@ -18,8 +18,8 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(params=[Lexer, compile_language], ids=["reference", "c"])
 def build(request):
-    def build(*rules, callback=None):
-        language = language_file.from_table({"name": "test", "whitespace": " ", "rule": list(rules)})
+    def build(*rules, callback=None, **keys):
+        language = language_file.from_table({"name": "test", "whitespace": " ", "rule": list(rules)} | keys)
         return request.param(language, {"call": callback} if callback else {})
 
     return build
@@ -108,6 +108,36 @@ def test_11_7_a_callback_accepts_skips_or_rejects(build, action, skip, tokens, d
     assert lex(lexer, "a.", ("kind", "length", "value")) == (tokens, diagnostics)
 
 
+def test_11_12_a_callback_finds_the_id(build):
+    values = []
+    lexer = build(called(name="SYMBOL"), symbols=["+", "a"], callback=lambda match: values.append(match.value))
+    assert lex(lexer, "a", ("kind", "value")) == ([("SYMBOL", 1)], []) and values == [1]
+
+
+def test_13_1_the_last_token_is_the_one_that_a_callback_gave(build):
+    guarded = {"name": "B", "token": "b", "after": ["'+'"]}
+    lexer = build(called(), guarded, symbols=["-", "+"], callback=setting(kind="SYMBOL", value=1))
+    assert lex(lexer, "ab", ("kind",)) == ([("SYMBOL",), ("B",)], [])
+
+
+def test_14_3_a_callback_sees_the_suffix(build):
+    seen = []
+    lex(build(called(suffix="b+"), callback=lambda match: seen.append(match.text)), "abb a")
+    assert seen == ["abb", "a"]
+
+
+@pytest.mark.parametrize("rule", [{"suffix": "a*!"}, {"regex": "a(a*!)?", "token": None, "not_after": ["ERROR"]}])
+def test_14_3_time_is_linear_with_suffixes_and_guards(build, rule):
+    tokens, _ = lex(build({"name": "A", "token": "a"} | rule), "a" * 100_000)
+    assert len(tokens) == 100_000
+
+
+@pytest.mark.parametrize(("size", "kind", "value"), [(65_535, "A", 65_535 << 16), (65_536, "ERROR", 0)])
+def test_14_6_a_long_way_from_the_content_to_the_end(build, size, kind, value):
+    lexer = build({"name": "A", "token": "a", "suffix": "b+", "decode": "raw"})
+    assert lex(lexer, "a" + "b" * size, ("kind", "length", "value"))[0] == [(kind, 1 + size, value)]
+
+
 def test_11_10_time_is_linear(build):
     # A lexer that looked for the `!` anew from each `z` would take twenty billion steps.
     tokens, _ = lex(build({"name": "Z", "regex": "z([a-z]*!)?"}), "z" * 200_000)
@@ -122,6 +152,13 @@ def test_12_12_rules_that_never_win_are_reported(build):
         {"name": "B", "token": "b"},
     )
     assert lexer.dead_rules == ["DEAD"]
+
+
+def test_12_22_likely_mistakes_are_reported():
+    rules = [{"name": "LONG", "token": "--[[", "until": "]]"}, {"name": "A", "token": "a", "modes": ["typo"]}]
+    language = language_file.from_table({"name": "test", "comments": {"line": ["--"]}, "rule": rules})
+    unused, outrun = Session.from_language(language).warnings
+    assert "mode typo" in unused and "rule LONG" in outrun
 
 
 def test_12_13_a_language_that_is_too_large(build):

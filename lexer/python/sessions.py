@@ -13,6 +13,7 @@ from gram.c_lexer import compile_language
 from gram.callbacks import Action, Callback, Match
 from gram.flags import Flag
 from gram.language import Language, LanguageError
+from gram.language_warnings import warnings_of
 from gram.records import Output
 from gram.reference.unicode import fold_text
 
@@ -196,6 +197,11 @@ class Session:
     def dead_rules(self) -> list[str]:
         """The names of the rules that can never win."""
         return self._compiled().dead_rules
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is likely a mistake: a dead rule, a mode that nothing enters, an opener that a scanner outruns."""
+        return warnings_of(self.language, self.dead_rules)
 
     @property
     def python_only_callbacks(self) -> list[str]:

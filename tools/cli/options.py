@@ -54,15 +54,16 @@ def load_language(name_or_path: str) -> Language:
 
 
 def compile_tables(language: Language, origin: str) -> Tables:
-    """Builds the C lexer's tables. A refusal, or a warning of dead rules, names `origin`."""
+    """Builds the C lexer's tables. A refusal, or a warning, names `origin`."""
     from gram.c_lexer import compile_language
+    from gram.language_warnings import warnings_of
 
     try:
         tables = compile_language(language)
     except LanguageError as error:
         raise LanguageError(f"{origin}: {error}") from None
-    for rule in tables.dead_rules:
-        warn(f"{origin}: the rule {rule} can never win, since others take all that it matches")
+    for warning in warnings_of(language, tables.dead_rules):
+        warn(f"{origin}: {warning}")
     return tables
 
 
