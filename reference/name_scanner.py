@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 from typing import Final
 
 from gram.language import Identifiers
-from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
+from gram.reference.characters import BACKSLASH, CLOSE_BRACE, LOWER_U, NON_ASCII, OPEN_BRACE, UPPER_U
 from gram.reference.charsets import NOTHING, CharSet, contains, parse_ranges, span, union, without
 from gram.reference.keywords import Keywords
 from gram.reference.pattern_parser import Entries, PatternParser
@@ -31,6 +31,8 @@ class NameCharacters:
         self.start = start
         self.unicode: str = options.unicode
         self.universal_names = options.universal_names
+        self.universal_braces = options.universal_braces
+        self.universal_ascii = options.universal_ascii
         own_class = options.unicode_start if start else options.unicode_continue
         self.own_class = None if own_class is None else _parse_class(own_class, start)
         self.ascii = [False] * NON_ASCII
@@ -65,16 +67,22 @@ class NameCharacters:
         return NOTHING
 
     def _skip_universal_name(self, text: Text, at: int) -> int:
-        """`\\u00e9` counts as the character that it names, unless that is ASCII (3.5)."""
+        """`\\u00e9` and `\\u{e9}` count as the character that they name (3.5, 3.7)."""
         letter = text.chars[at + 1]
-        if letter not in (LOWER_U, UPPER_U):
+        if letter == LOWER_U and self.universal_braces and text.chars[at + 2] == OPEN_BRACE:
+            first = at + 3
+            last = text.digits_end(first, 16, len(text.chars))
+            is_whole, end = last > first and text.chars[last] == CLOSE_BRACE, last + 1
+        elif letter in (LOWER_U, UPPER_U):
+            first, count = at + 2, 4 if letter == LOWER_U else 8
+            last = end = text.digits_end(first, 16, count)
+            is_whole = last == first + count
+        else:
             return at
-        count = 4 if letter == LOWER_U else 8
-        end = at + 2 + count
-        if text.digits_end(at + 2, 16, count) < end:
+        if not is_whole:
             return at
-        char = int(text.spell(at + 2, end), 16)
-        return end if char >= NON_ASCII and self.holds(char) else at
+        char = int(text.spell(first, last), 16)
+        return end if (char >= NON_ASCII or self.universal_ascii) and self.holds(char) else at
 
 
 def _parse_class(text: str, start: bool) -> CharSet:

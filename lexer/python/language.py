@@ -39,6 +39,8 @@ class Identifiers:
     extra_start: str = ""
     extra_continue: str = ""
     universal_names: bool = False
+    universal_braces: bool = False
+    universal_ascii: bool = False
     unicode_start: str | None = None
     unicode_continue: str | None = None
 
