@@ -34,8 +34,8 @@ class ClassReader(PatternReader):
     def read_class(self) -> CharSet:
         start = self.at
         posix = POSIX_CLASS.match(self.text, start)
-        if posix and posix[2] in POSIX_CLASSES:  # 8.11
-            raise self.refusal(start, f"a POSIX class stands inside a class; write [{posix[0]}]")
+        if posix and posix[2] in POSIX_CLASSES:
+            raise self.refusal(start, "8.11", f"a POSIX class stands inside a class; write [{posix[0]}]")
         self.at += 1
         negated = self.take("^")
         members = span(ord("-"), ord("-")) if self.take("--]") else self._read_operands()
@@ -48,12 +48,16 @@ class ClassReader(PatternReader):
         while not self.take("]"):
             start = self.at
             if operator in ("||", "~~"):
-                raise self.refusal(start, f"dialects differ on {operator} in a class; write one {operator[0]!r}")
+                raise self.refusal(
+                    start, "8.12", f"dialects differ on {operator} in a class; write one {operator[0]!r}"
+                )
             if not self.take(operator):
-                raise self.refusal(start, f"']' or {operator} must stand here; put an operand in brackets of its own")
+                raise self.refusal(
+                    start, "8.12", f"']' or {operator} must stand here; put an operand in brackets of its own"
+                )
             operand = self._read_nested() if self._at_bracket() else self._read_items(starts_class=False)
             if operator == "--" and not overlap(members, operand):
-                raise self.refusal(start, r"this -- takes nothing away; write \- for a hyphen")
+                raise self.refusal(start, "8.12", r"this -- takes nothing away; write \- for a hyphen")
             members = without(members, operand if operator == "--" else negate(operand))
         return members
 
@@ -78,7 +82,7 @@ class ClassReader(PatternReader):
         members = self.read_class()
         self.depth -= 1
         if self.peek() != "]" and not self._operator():
-            raise self.refusal(self.at, "']' or an operator must follow a class that is an operand")
+            raise self.refusal(self.at, "8.12", "']' or an operator must follow a class that is an operand")
         return members
 
     def _read_items(self, starts_class: bool) -> CharSet:
@@ -100,7 +104,9 @@ class ClassReader(PatternReader):
                 last = self._read_range_end(start, first) if after_range else first
                 items.append(matched(span(first, last), self.ignore_case, False))
         if not items:
-            raise self.refusal(self.at, "an operand is missing here; a backslash keeps a character from an operator")
+            raise self.refusal(
+                self.at, "8.12", "an operand is missing here; a backslash keeps a character from an operator"
+            )
         return union(items)
 
     def _at_named_class(self) -> bool:
@@ -111,25 +117,25 @@ class ClassReader(PatternReader):
         start = self.at
         self.at += 2
         negated = self.take("^")
-        name = self.take_through("]")[:-1]
+        name = self.take_through("]", "8.11")[:-1]
         if name not in POSIX_CLASSES:
-            raise self.refusal(start, f"{name!r} is no POSIX class")
+            raise self.refusal(start, "8.11", f"{name!r} is no POSIX class")
         return matched(POSIX_CLASSES[name], self.ignore_case, negated)
 
     def _read_range_end(self, start: int, first: int) -> int:
         self.at += 1
         if self._at_named_class() or self._operator():
-            raise self.refusal(start, r"a range must end with a character; write \- for a hyphen")
+            raise self.refusal(start, "8.6", r"a range must end with a character; write \- for a hyphen")
         last = self._read_class_character()
         if first > last:
-            raise self.refusal(start, "the ends of the range are out of order")
+            raise self.refusal(start, "8.6", "the ends of the range are out of order")
         return last
 
     def _read_class_character(self) -> int:
         if not self.peek():
-            raise self.refusal(self.at, "the class is not closed")
+            raise self.refusal(self.at, "8.6", "the class is not closed")
         if self.peek() == "-":
-            raise self.refusal(self.at, r"this '-' makes no range; write \- for a hyphen")
+            raise self.refusal(self.at, "8.6", r"this '-' makes no range; write \- for a hyphen")
         if self.peek() == "[":
             self.took_bare_bracket = True
         return self.read_character(in_class=True)

@@ -72,7 +72,7 @@ class PatternParser(ClassReader):
             self._set_flags(flags)
         pattern = self._alternatives()
         if self.peek():
-            raise self.refusal(self.at, "this ')' closes no group")
+            raise self.refusal(self.at, "8.9", "this ')' closes no group")
         if self.fence is not None:
             self._place_fence(self.fence)
         return pattern
@@ -102,8 +102,8 @@ class PatternParser(ClassReader):
         return pattern
 
     def _checked(self, start: int, pattern: Pattern) -> Pattern:
-        if pattern.surprises:  # 8.8
-            raise self.refusal(start, LAZY_REPEAT_PROBLEM)
+        if pattern.surprises:
+            raise self.refusal(start, "8.8", LAZY_REPEAT_PROBLEM)
         return pattern
 
     def _next(self) -> str:
@@ -127,9 +127,11 @@ class PatternParser(ClassReader):
         inside = self._group_body(start)
         self.depth -= 1
         if any(isinstance(node, LookAhead) for node in nodes_in([inside])):
-            raise self.refusal(start, "a look-ahead cannot hold another")
+            raise self.refusal(start, "8.16", "a look-ahead cannot hold another")
         if not 0 <= inside.longest <= MAX_LOOK_AHEAD:
-            raise self.refusal(start, f"a look-ahead takes at most {MAX_LOOK_AHEAD} characters; write {{0,8}} for *")
+            raise self.refusal(
+                start, "8.16", f"a look-ahead takes at most {MAX_LOOK_AHEAD} characters; write {{0,8}} for *"
+            )
         return LookAhead(inside, is_negative=self.text[start + 2] == "!")
 
     def _atom(self) -> Pattern:
@@ -149,13 +151,15 @@ class PatternParser(ClassReader):
     def _check_literal(self, character: str) -> None:
         """Refuses a bare character that is no literal here, or that some dialect would not take for one."""
         if character in SHORT_REPEATS or self._at_counts():
-            raise self.refusal(self.at, f"this {character!r} has no atom to repeat")
-        if character == "{" and FLEX_BRACES.match(self.text, self.at):  # 8.10
-            raise self.refusal(self.at, r"write \{ for a brace, (?&name) for an entry, or [a--b] for a difference")
-        if character == "]" and self.took_bare_bracket:  # 8.6
-            raise self.refusal(self.at, r"a class nests only beside && or --; write \[ and \] for brackets")
-        if self.ignores_spaces and character in DOUBTFUL_SPACES:  # 8.13
-            raise self.refusal(self.at, f"with the flag x, write this character as \\u{ord(character):04X}")
+            raise self.refusal(self.at, "8.3", f"this {character!r} has no atom to repeat")
+        if character == "{" and FLEX_BRACES.match(self.text, self.at):
+            raise self.refusal(
+                self.at, "8.10", r"write \{ for a brace, (?&name) for an entry, or [a--b] for a difference"
+            )
+        if character == "]" and self.took_bare_bracket:
+            raise self.refusal(self.at, "8.6", r"a class nests only beside && or --; write \[ and \] for brackets")
+        if self.ignores_spaces and character in DOUBTFUL_SPACES:
+            raise self.refusal(self.at, "8.13", f"with the flag x, write this character as \\u{ord(character):04X}")
 
     def _at_counts(self) -> bool:
         return self.peek() == "{" and COUNTS.match(self.text, self.at) is not None
@@ -179,9 +183,9 @@ class PatternParser(ClassReader):
         if self.take(","):
             most = UNBOUNDED if self.peek() == "}" else self._count()
         if not self.take("}"):
-            raise self.refusal(self.at, "a repeat is {n}, {n,} or {n,m}, with no spaces")
+            raise self.refusal(self.at, "8.3", "a repeat is {n}, {n,} or {n,m}, with no spaces")
         if most == 0 or UNBOUNDED < most < least:
-            raise self.refusal(start, "the upper count must be at least 1, and at least the lower count")
+            raise self.refusal(start, "8.3", "the upper count must be at least 1, and at least the lower count")
         return least, most
 
     def _count(self) -> int:
@@ -189,7 +193,7 @@ class PatternParser(ClassReader):
         text = self.take_run(digits, len(self.text))
         count = int(text.lstrip("0")[:5] or "0")  # Five digits are too many already.
         if not text or count > MAX_COUNT:
-            raise self.refusal(start, f"a count from 0 to {MAX_COUNT} must stand here, as in {{0,2}}")
+            raise self.refusal(start, "8.3", f"a count from 0 to {MAX_COUNT} must stand here, as in {{0,2}}")
         return count
 
     def _group(self) -> Pattern:
@@ -206,24 +210,24 @@ class PatternParser(ClassReader):
             pattern = self._group_body(start)
         elif flags := FLAGS.match(self.text, self.at):
             pattern = self._group_with_flags(start, flags)
-        elif self.take("?<=") or self.take("?<!"):  # 8.9
-            raise self.refusal(start, "look-behind is not supported; a rule's `after` tests the token before it")
+        elif self.take("?<=") or self.take("?<!"):
+            raise self.refusal(start, "8.9", "look-behind is not supported; a rule's `after` tests the token before it")
         elif self.take("?P="):
-            raise self.refusal(start, "back-references are not supported")
+            raise self.refusal(start, "8.9", "back-references are not supported")
         else:
-            raise self.refusal(start, "no group starts like this")
+            raise self.refusal(start, "8.9", "no group starts like this")
         self.depth -= 1
         return pattern
 
     def _group_body(self, start: int) -> Pattern:
         pattern = self._alternatives()
         if not self.take(")"):
-            raise self.refusal(start, "the group is not closed")
+            raise self.refusal(start, "8.9", "the group is not closed")
         return pattern
 
     def _group_with_flags(self, start: int, flags: re.Match[str]) -> Pattern:
         if flags[3] == ")":
-            raise self.refusal(start, f"flags stand at the very start; for a part, write ({flags[0][:-1]}:...)")
+            raise self.refusal(start, "8.13", f"flags stand at the very start; for a part, write ({flags[0][:-1]}:...)")
         outside = (self.ignore_case, self.dot_matches_lf, self.ignores_spaces)
         self._set_flags(flags)
         pattern = self._group_body(start)
@@ -234,9 +238,11 @@ class PatternParser(ClassReader):
         """8.13."""
         on, off = flags[1], flags[2] or ""
         if len(set(on + off)) < len(on + off):
-            raise self.refusal(self.at, "a flag is given twice")
+            raise self.refusal(self.at, "8.13", "a flag is given twice")
         if "m" in off:
-            raise self.refusal(self.at, r"^ and $ hold at every line; write \A and \z for the ends of the source")
+            raise self.refusal(
+                self.at, "8.13", r"^ and $ hold at every line; write \A and \z for the ends of the source"
+            )
         self.ignore_case = "i" in on or (self.ignore_case and "i" not in off)
         self.dot_matches_lf = "s" in on or (self.dot_matches_lf and "s" not in off)
         self.ignores_spaces = "x" in on or (self.ignores_spaces and "x" not in off)
@@ -244,17 +250,17 @@ class PatternParser(ClassReader):
 
     def _name(self, closer: str) -> str:
         start = self.at
-        name = self.take_through(closer)
+        name = self.take_through(closer, "8.9")
         if not is_ascii_name(name):
-            raise self.refusal(start, f"{name!r} is not a name")
+            raise self.refusal(start, "8.9", f"{name!r} is not a name")
         return name
 
     def _entry(self, start: int, name: str) -> Pattern:
         entries, key = self.entries, (name, self.ignore_case)
         if name not in entries.texts:
-            raise self.refusal(start, f"[patterns] has no entry {name!r}")
+            raise self.refusal(start, "8.9", f"[patterns] has no entry {name!r}")
         if name in entries.in_progress:
-            raise self.refusal(start, f"the entry {name!r} names itself")
+            raise self.refusal(start, "8.9", f"the entry {name!r} names itself")
         if key not in entries.parsed:
             entries.in_progress.add(name)
             owner = f"{self.owner}, entry {name}"
@@ -271,12 +277,12 @@ class PatternParser(ClassReader):
 
     def _fence(self, start: int, name: str) -> Pattern:
         if self.depth > 1:
-            raise self.refusal(start, "a named group cannot stand inside a group or an entry")
+            raise self.refusal(start, "12.9", "a named group cannot stand inside a group or an entry")
         self.fence = Fence(name, self._group_body(start))
         return self.fence.pattern
 
     def _place_fence(self, fence: Fence) -> None:
         if self.outer_obstacles > 1:
-            raise self.refusal(0, "outside a named group there can be no repeat, no other group and no '|'")
+            raise self.refusal(0, "12.9", "outside a named group there can be no repeat, no other group and no '|'")
         fence.atoms_before = self.outer_atoms.index(fence.pattern)
         fence.atoms_after = len(self.outer_atoms) - fence.atoms_before - 1

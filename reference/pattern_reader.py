@@ -52,8 +52,8 @@ class PatternReader:
         self.depth = depth
         self.deepest = depth
 
-    def refusal(self, at: int, problem: str) -> LanguageError:
-        return LanguageError(f"{self.owner}, position {at}: {problem}")
+    def refusal(self, at: int, clause: str, problem: str) -> LanguageError:
+        return LanguageError(f"{self.owner}, position {at}: {problem} (spec {clause})")
 
     def peek(self, ahead: int = 0) -> str:
         """Gives "" at the end."""
@@ -71,18 +71,18 @@ class PatternReader:
             self.at += 1
         return self.text[start : self.at]
 
-    def take_through(self, closer: str) -> str:
+    def take_through(self, closer: str, clause: str) -> str:
         """The text before the next closer."""
         start = self.at
         end = self.text.find(closer, start)
         if end < 0:
-            raise self.refusal(start, f"{closer!r} is missing")
+            raise self.refusal(start, clause, f"{closer!r} is missing")
         self.at = end + 1
         return self.text[start:end]
 
     def reach(self, start: int, depth: int) -> None:
-        if depth > MAX_DEPTH:  # 8.9
-            raise self.refusal(start, f"groups are more than {MAX_DEPTH} deep")
+        if depth > MAX_DEPTH:
+            raise self.refusal(start, "8.9", f"groups are more than {MAX_DEPTH} deep")
         self.deepest = max(self.deepest, depth)
 
     def read_character(self, in_class: bool) -> int:
@@ -91,42 +91,45 @@ class PatternReader:
         is_escape = self.take("\\")
         character = self.peek()
         if not character:
-            raise self.refusal(start, "the pattern ends too soon")
+            raise self.refusal(start, "8.4", "the pattern ends too soon")
         if is_escape and character in octdigits:
             return self._read_octal_escape(start, in_class)
         self.at += 1
         if is_escape and character in "<>" and not in_class:
-            raise self.refusal(start, f"dialects differ on \\{character}; write \\b for a word's edge, or {character}")
+            raise self.refusal(
+                start, "8.4", f"dialects differ on \\{character}; write \\b for a word's edge, or {character}"
+            )
         if not is_escape or character == " " or character in punctuation:
             return ord(character)
         if character in CONTROL_ESCAPES:
             return CONTROL_ESCAPES[character]
         if character in HEX_DIGIT_COUNTS:
             return self._read_hex_escape(start, character)
-        advice = f"; {ESCAPE_ADVICE[character]}" if character in ESCAPE_ADVICE else ""
-        raise self.refusal(start, f"a backslash before {character!r} is no escape{advice}")
+        if character in ESCAPE_ADVICE:
+            raise self.refusal(start, "8.9", ESCAPE_ADVICE[character])
+        raise self.refusal(start, "8.4", f"a backslash before {character!r} is no escape")
 
     def _read_octal_escape(self, start: int, in_class: bool) -> int:
         digits = self.take_run(octdigits, 3)
         char = int(digits, 8)
         if not (in_class or digits[0] == "0" or len(digits) == 3):
-            raise self.refusal(start, f"back-references are not supported; write \\{char:03o} for an octal escape")
+            raise self.refusal(start, "8.9", f"back-references are not supported; write \\{char:03o} for octal")
         if char > MAX_OCTAL:
-            raise self.refusal(start, f"an octal escape is at most \\377; write \\x{{{char:X}}}")
+            raise self.refusal(start, "8.4", f"an octal escape is at most \\377; write \\x{{{char:X}}}")
         return char
 
     def _read_hex_escape(self, start: int, letter: str) -> int:
         if letter != "U" and self.take("{"):
             digits = self.take_run(hexdigits, 6)
             if not digits or not self.take("}"):
-                raise self.refusal(start, "the braces must hold one to six hex digits")
+                raise self.refusal(start, "8.4", "the braces must hold one to six hex digits")
         else:
             digits = self.take_run(hexdigits, HEX_DIGIT_COUNTS[letter])
             if len(digits) < HEX_DIGIT_COUNTS[letter]:
-                raise self.refusal(start, f"\\{letter} needs {HEX_DIGIT_COUNTS[letter]} hex digits")
+                raise self.refusal(start, "8.4", f"\\{letter} needs {HEX_DIGIT_COUNTS[letter]} hex digits")
         char = int(digits, 16)
         if char > MAX_CODE_POINT or is_surrogate(char):
-            raise self.refusal(start, f"U+{digits} is a surrogate or is past U+10FFFF")
+            raise self.refusal(start, "8.4", f"U+{digits} is a surrogate or is past U+10FFFF")
         return char
 
     def at_class_escape(self) -> bool:
@@ -142,14 +145,14 @@ class PatternReader:
 
     def _read_property(self, start: int) -> CharSet:
         """8.14."""
-        name = self.take_through("}") if self.take("{") else self.take_run(ascii_letters, 1)
+        name = self.take_through("}", "8.5") if self.take("{") else self.take_run(ascii_letters, 1)
         members = property_members(name)
         if members is None:
             advice = r"; write \P{...} to negate one" if name.startswith("^") else ""
-            raise self.refusal(start, f"{name!r} is no general category, script or binary property{advice}")
+            raise self.refusal(start, "8.14", f"{name!r} is no general category, script or binary property{advice}")
         return members
 
     def not_empty(self, start: int, members: CharSet) -> CharSet:
         if not members:
-            raise self.refusal(start, "the class matches no code point")
+            raise self.refusal(start, "8.6", "the class matches no code point")
         return members

@@ -20,7 +20,7 @@ _DEAD = 0
 _SURROGATES = range(0xD800, 0xE000)
 _LAST_CODE_POINT = 0x10FFFF
 _MOST_RANGES = 12
-_NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\v": r"\v", "\0": r"\0"}
+_NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\v": r"\v"}
 
 # Mermaid reads HTML and Markdown in a label, so punctuation is an entity, but for what classes and names need most.
 _ACTIVE_IN_MERMAID = re.compile(r"[^\w \[\]^-]|^-|(?<![^\W_])_|_(?![^\W_])")

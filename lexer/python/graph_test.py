@@ -38,7 +38,7 @@ def test_a_chain_stops_at_an_exit_a_branch_and_a_join():
 
 @pytest.mark.parametrize(
     "regex",
-    ["[0-9A-Z_a-z]", r'[^"\\]', ".", "é→😀", "[α-ω]", r"\(\n\0[ ]", r"[\-\]ab]", r"\u{202E}", r"[^\0-\u{7F}]"],
+    ["[0-9A-Z_a-z]", r'[^"\\]', ".", "é→😀", "[α-ω]", r"\(\n\u{0}[ ]", r"[\-\]ab]", r"\u{202E}", r"[^\u{0}-\u{7F}]"],
 )
 def test_labels_read_as_patterns(regex):
     assert labels_of(regex) == [regex]
