@@ -1,4 +1,4 @@
-"""Runs every Python and C example of the manual.
+"""Runs every Python and C example of the manual, and each `printf ... | gram tokens`.
 
 The Python examples of a page run in order, as one program. A TOML example whose first line is `# NAME.toml` is a file
 that they can read. A C example gets an export of `gram`, or the one that its `// gram export` line names; without a
@@ -19,6 +19,7 @@ from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, STRICT, build, ob
 ROOT = locations.IMPORT_ROOT
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\nIt prints:\n\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
+LISTING = re.compile(r"\$ (?P<source>printf [^\n]*) \| gram tokens (?P<language>\S+) -\n(?P<output>.*)", re.DOTALL)
 DIVIDER = "-- the example ends --"
 
 
@@ -50,6 +51,20 @@ def test_python_examples(page, tmp_path, monkeypatch):
     *outputs, _ = run(sys.executable, "-X", "utf8", "-c", program, cwd=tmp_path).split(DIVIDER + "\n")
     for example, output in zip(examples(page, "python"), outputs, strict=True):
         assert output == example.output or not example.output
+
+
+def listings(page):
+    return [listing for example in examples(page, "console") if (listing := LISTING.fullmatch(example.code))]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if listings(page)], ids=lambda page: page.name)
+def test_listings_of_tokens(page, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    write_language_files(page, tmp_path)
+    for listing in listings(page):
+        (tmp_path / "source").write_text(run("sh", "-c", listing["source"]), "utf-8")
+        main(["tokens", listing["language"], "source"])
+        assert capfd.readouterr().out == listing["output"]
 
 
 C_EXAMPLES = [
