@@ -114,7 +114,7 @@ class NumberScanner(Scanner):
         return number
 
     def _digits_end(self, chars: list[int], start: int, radix: int) -> int:
-        """6.2. Gives `start` if no digit is there."""
+        """Digits with single separators between them, as in `1_000` (6.2). Gives `start` if no digit is there."""
         at = start
         while is_digit(chars[at], radix):
             at = self._skip_separator(chars, at + 1, radix)
@@ -165,7 +165,7 @@ class NumberScanner(Scanner):
             self._read_hex_float(reading, zero + 2)
 
     def _read_integer(self, reading: Reading, at: int, radix: int, flags: int) -> None:
-        """6.3. It may end after any digit, since a suffix can start with a letter that is a hex digit too."""
+        """It may end after any digit, since a suffix can start with a hex digit, as in `0x1f32` (6.3)."""
         chars = reading.chars
         at = self._skip_separator(chars, at, radix)
         while is_digit(chars[at], radix):
@@ -173,7 +173,7 @@ class NumberScanner(Scanner):
             at = self._skip_separator(chars, at + 1, radix)
 
     def _read_hex_float(self, reading: Reading, start: int) -> None:
-        """6.5."""
+        """What follows the `0x` of `0x1.8p3`. The exponent must be there (6.5)."""
         chars = reading.chars
         at = self._digits_end(chars, self._skip_separator(chars, start, 16), 16)
         has_digit = at > start
@@ -185,7 +185,7 @@ class NumberScanner(Scanner):
             reading.offer(end, codes.FLOAT | codes.HEX, self.float_suffixes)
 
     def _tail_end(self, text: Text, first: int, end: int) -> int:
-        """6.8 and 6.9."""
+        """Word characters that touch a number spoil it, as in `1x`, unless `may_touch` allows `1if` (6.8, 6.9)."""
         chars = text.chars
         lacks_digits = end == first + 1 and chars[first] == ZERO and self._is_radix_letter(lower(chars[end]))
         if not lacks_digits and self.may_touch.longest(chars, end) is not None:
@@ -198,7 +198,7 @@ class NumberScanner(Scanner):
         return (letter == LOWER_B and self.binary) or (letter == LOWER_O and self.octal)
 
     def _preprocessing_end(self, text: Text, at: int) -> int:
-        """6.10."""
+        """How far C's preprocessor reads, valid or not: all of `0xe+1` and of `1.2.3` (6.10)."""
         chars, words = text.chars, self.word_characters
         while True:
             if lower(chars[at]) in (LOWER_E, LOWER_P) and chars[at + 1] in (PLUS, MINUS):
@@ -240,7 +240,7 @@ def decode_number(token: Candidate, body: str, flags: int, negative: bool) -> No
 
 
 def _integer_literal(body: str, flags: int, negative: bool) -> bytes | None:
-    """6.13."""
+    """The value in decimal, if its magnitude fits 64 bits (6.13)."""
     radix = 16 if flags & codes.HEX else 8 if flags & codes.OCTAL else 2 if flags & codes.BINARY else 10
     significant = (body if radix == 10 else body[2:]).lstrip("0")
     if len(significant) > INTEGER_BITS:  # Too large in any radix, and int() refuses thousands of digits.
@@ -252,7 +252,7 @@ def _integer_literal(body: str, flags: int, negative: bool) -> bytes | None:
 
 
 def _float_literal(body: str, flags: int, negative: bool) -> bytes | None:
-    """6.14."""
+    """The bits of the nearest binary64 in hex, if it is finite (6.14)."""
     try:
         magnitude = float.fromhex(body) if flags & codes.HEX else float(body)
     except OverflowError:

@@ -174,7 +174,7 @@ class StringDecoder:
         return self._numeric_escape(at, end, int(self.text.spell(at + 2, end), 16))
 
     def _numeric_escape(self, at: int, end: int, value: int) -> int:
-        """7.7."""
+        """`\\xe9` is one byte in a bytes or narrow string, and otherwise the code point U+00E9 (7.7)."""
         if self.is_bytes:
             self.literal.append(value & 0xFF)
         elif value > (0xFF if self.is_narrow else MAX_NUMERIC_ESCAPE):
@@ -186,7 +186,7 @@ class StringDecoder:
         return end
 
     def _unicode_escape(self, at: int, letter: int) -> int:
-        """7.8."""
+        """`\\u00e9` or `\\U0001F600`. With `surrogates = "join"`, `\\uD83D\\uDE00` is one code point (7.8)."""
         count = 8 if letter == UPPER_U else 4
         end = self.text.digits_end(at + 2, 16, count)
         if end < at + 2 + count:
@@ -231,7 +231,7 @@ class StringDecoder:
         return end + 1
 
     def _named_escape(self, at: int) -> int:
-        """7.9. A brace or a hyphen can be the closing quote, so this minds the end of the body."""
+        """`\\N{EM DASH}` (7.9). A brace or a hyphen can be the closing quote, so this minds the end of the body."""
         chars = self.text.chars
         end = at + 3
         while end < self.body_end and (is_letter_or_digit(chars[end]) or chars[end] in (SPACE, MINUS)):
