@@ -23,7 +23,7 @@ static const GramRange c11_combining_ranges[] = {{0x300, 0x36F}, {0x1DC0, 0x1DFF
 typedef struct {
     uint8_t blocks[(GRAM_MAX_CODE_POINT + 1) / BLOCK_SIZE];
     uint64_t words[MAX_BLOCKS][GRAM_SET_BLOCK_WORDS];
-    uint32_t run_count, block_count;
+    uint32_t index_count, block_count;
 } SetBuilder;
 
 static SetBuilder *new_set(GramCompiler *compiler) {
@@ -54,14 +54,14 @@ static void add_ranges(SetBuilder *set, const GramRange *ranges, size_t count) {
     for (const GramRange *range = ranges; range < ranges + count; range++) {
         for (uint32_t code = range->first < 0x80 ? 0x80 : range->first; code <= range->last;)
             code = add_some(set, code, range->last + 1);
-        if (range->last / BLOCK_SIZE >= set->run_count)
-            set->run_count = range->last / BLOCK_SIZE + 1;
+        if (range->last / BLOCK_SIZE >= set->index_count)
+            set->index_count = range->last / BLOCK_SIZE + 1;
     }
 }
 
 static GramCodeSet keep_set(GramCompiler *compiler, SetBuilder *set) {
-    GramCodeSet kept = {gram_keep_copy(compiler, set->blocks, set->run_count, sizeof *set->blocks),
-                        gram_keep_copy(compiler, set->words, set->block_count, sizeof *set->words), set->run_count,
+    GramCodeSet kept = {gram_keep_copy(compiler, set->blocks, set->index_count, sizeof *set->blocks),
+                        gram_keep_copy(compiler, set->words, set->block_count, sizeof *set->words), set->index_count,
                         set->block_count * GRAM_SET_BLOCK_WORDS};
     gram_release(set);
     return kept;
@@ -97,15 +97,13 @@ static void add_extras(GramCompiler *compiler, const char *option, const char *e
 
 static void add_unicode(GramCompiler *compiler, const GramIdentifierSpec *spec) {
     GramLanguage *language = compiler->language;
-    uint8_t unicode = gram_require_choice(compiler, "identifiers.unicode", (int)spec->unicode, GRAM_UNICODE_C11);
-    if (unicode == GRAM_UNICODE_NONE)
+    if (spec->unicode == GRAM_UNICODE_NONE)
         return;
-    bool xid = unicode == GRAM_UNICODE_XID;
+    bool xid = spec->unicode == GRAM_UNICODE_XID;
     language->names.start = xid ? property_set(compiler, "XID_Start") : c11_set(compiler, false);
     language->names.rest = xid ? property_set(compiler, "XID_Continue") : c11_set(compiler, true);
     for (int byte = GRAM_FIRST_LEAD_BYTE; byte <= GRAM_LAST_LEAD_BYTE; byte++)
         language->starts[byte] |= GRAM_STARTS_NAME;
-    language->names.universal_names = spec->universal_names;
     if (spec->universal_names)
         language->starts['\\'] |= GRAM_STARTS_NAME;
 }
@@ -122,6 +120,7 @@ void gram_compile_names(GramCompiler *compiler) {
     if (!spec)
         return;
     language->names.on = true;
+    gram_copy_options(compiler, &gram_identifier_options, spec, &language->names);
     add_extras(compiler, "extra_start", spec->extra_start, GRAM_CLASS_NAME_START | GRAM_CLASS_WORD);
     add_extras(compiler, "extra_continue", spec->extra_continue, GRAM_CLASS_WORD);
     for (uint8_t byte = 0; byte < 0x80; byte++)
