@@ -20,8 +20,11 @@ _TIDY = b" , ,\n,\n  ,\n    ,\r\n,x,name ,in,0 , 12 ,\"a\",'b',(),+,int,/* */,//
 _UNTIDY = r"""\ \n \" \0 " " ''' ' ` 0 1 -1 09 . - e E _ 1.5 99999999 LET /* */ * / // # @ $ < > ab a_long_wore"""
 
 _OF_SOURCES = ["whitespace", "splices", "forbid_nul"]
+_OF_CONTEXT = ["encoding", "line_ends", "newline_after", *(it for it in OPTION_CLAUSES if it.startswith("modes."))]
 _OF_RULES = [option for option in OPTION_CLAUSES if option.startswith("rule.")]
-_OF_SCANNERS = [it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_RULES and not it.startswith("diagnostics.")]
+_OF_SCANNERS = [
+    it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_CONTEXT + _OF_RULES and not it.startswith("diagnostics.")
+]
 
 
 def make_up(dice: random.Random) -> Draft:
@@ -40,14 +43,15 @@ def make_up(dice: random.Random) -> Draft:
     bend(_OF_SCANNERS, oddness if has_scanners else oddness / 100)
     bend(["comments.nested", "comments.keep", "strings.triple"], 0.3 if has_scanners else 0)
     bend(_OF_SOURCES, oddness / 2 + 0.1)
+    bend(_OF_CONTEXT, 0.04)
     bend(["diagnostics.policy", "diagnostics.severity"], 0.06)  # A run that stops shows little.
     if not has_scanners or dice.random() < 0.4:
         for _ in range(dice.randint(0, 2 + int(10 * oddness))):
             draft.add_rule(choices())
-            bend(_OF_RULES, oddness / 4)
-    if dice.random() < 0.2:
-        draft.add_familiar_modes(choices())
-    if draft.table.get("splices") or dice.random() < 0.3:
+            bend(_OF_RULES, oddness / 5)
+    while dice.random() < 0.25:
+        draft.add_construct(choices())
+    if draft.table.get("splices") or "newline_after" in draft.table or dice.random() < 0.3:
         draft.table.pop("indentation", None)
     return draft
 

@@ -14,8 +14,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from gram import language_file
 from gram.fuzz.generate.choices import Choices
-from gram.fuzz.generate.recipe_patterns import ENTRY_NAMES, FAMILIAR_RULES, PatternMaker, Regex
-from gram.fuzz.generate.recipe_values import FAMILIAR_SCANNERS, NEEDS, VALUES, WORDS, Values
+from gram.fuzz.generate.recipe_patterns import ENTRY_NAMES, FAMILIAR_RULES, SYNTAX, PatternMaker, Regex
+from gram.fuzz.generate.recipe_values import CONSTRUCTS, FAMILIAR_SCANNERS, NEEDS, VALUES, WORDS, Values
 from gram.language import Language
 
 _CLAUSE = b"\xff"
@@ -32,10 +32,12 @@ class Draft:
         self.table: dict[str, Any] = {"name": "custom", "rule": []}
         self.entries: dict[str, Regex] = {}
         self.words: list[str] = []
+        self.mode = "inner"  # The one in which the options of `[modes]` are set.
 
     def language(self) -> Language:
-        """Drops a `push` of a mode that no rule came to be in, which would have most languages with modes refused."""
-        modes = {"main", "nowhere", *(mode for rule in self.table["rule"] for mode in rule.get("modes", ()))}
+        """Drops a `push` of a mode that never came to exist, which would have most languages with modes refused."""
+        modes = {"main", "nowhere", *self.table.get("modes", ())}
+        modes |= {mode for rule in self.table["rule"] for mode in rule.get("modes", ())}
         rules = [rule if rule.get("push") in modes else rule | {"push": None} for rule in self.table["rule"]]
         patterns = {name: entry.pattern for name, entry in self.entries.items()}
         return language_file.from_table(self.table | {"rule": rules, "patterns": patterns})
@@ -44,12 +46,14 @@ class Draft:
         return [word.encode(errors="surrogateescape") for word in dict.fromkeys([*self.words, *_COMMON_WORDS]) if word]
 
     def choose_option(self, choices: Choices, option: str, default: Any, values: Values) -> None:
-        if isinstance(default, tuple | dict):
+        if option.startswith("modes."):
+            self.mode = choices.pick(("inner", "inner", "inner", "deep", "main"), ["a b"])
+        if isinstance(default, tuple | dict) and not isinstance(values.usual[0], list):
             items = choices.subset(*values)
             value: Any = dict(items) if isinstance(default, dict) else list(items) if choices.one_in(4) else items
         else:
             value = choices.pick(*values)
-        for key in (option, *(f"{option}={text}" for text in _texts(value))):
+        for key in choices.pick([(option.partition(".")[0], option, *_texts(value))], odd=[()]):
             self._set_all(NEEDS.get(key, {}))
         self._set(option, value)
 
@@ -61,26 +65,34 @@ class Draft:
         for made, skip in choices.most_of(FAMILIAR_RULES):
             self._add_rule(choices, {"regex": made.pattern, "skip": skip}, made)
 
-    def add_familiar_modes(self, choices: Choices) -> None:
-        """A pair of brackets that enter a mode and leave it."""
-        opener, closer = choices.pick([("{", "}"), ("<", ">"), ("`", "`")])
-        mode = choices.pick(("main", "inner")) if opener != closer else "inner"
-        self._add_rule(choices, {"token": opener, "push": mode}, Regex(opener, opener))
-        self._add_rule(choices, {"token": closer, "pop": True, "modes": [mode]}, Regex(closer, closer))
+    def add_construct(self, choices: Choices) -> None:
+        construct, self.mode = choices.pick(CONSTRUCTS), "inner"
+        self._set_all(construct.options)
+        for keys in construct.rules:
+            self._add_rule(choices, keys, Regex("", ""))
+        self.words += construct.words
+
+    def add_jumbled_rule(self, choices: Choices) -> None:
+        """Its pattern is pieces of syntax in any order. The lexers must agree on whether it means anything."""
+        pattern = choices.pick(("{}", "[{}]", "(?x){}")).format(
+            "".join(choices.pick(SYNTAX) for _ in range(1 + choices.below(7)))
+        )
+        self._add_rule(choices, {"regex": pattern}, Regex(pattern, pattern))
+        self.words += pattern
 
     def add_entry(self, choices: Choices) -> None:
-        self.entries[choices.pick(ENTRY_NAMES)] = PatternMaker(choices, self.entries).pattern()
+        self.entries[choices.pick(ENTRY_NAMES)] = PatternMaker(choices, self.entries, self.words).pattern()
 
     def add_skip(self, choices: Choices) -> None:
-        made = PatternMaker(choices, self.entries).pattern()
+        made = PatternMaker(choices, self.entries, self.words).pattern()
         self.table["skip"] = [*self.table.get("skip", ())[-1:], made.pattern]
         self.words.append(made.sample)
 
     def add_rule(self, choices: Choices) -> None:
-        sort, maker = choices.below(8), PatternMaker(choices, self.entries)
+        sort, maker = choices.below(8), PatternMaker(choices, self.entries, self.words)
         if sort == 7:
-            made, until = maker.fenced(), choices.pick(('"{n}', "{n}a", "{n}{n}"), ("{n}", "a"))
-            self.words += [until.replace("{n}", fence, 1) for fence in (made.sample[1:], made.sample[1:-1])]
+            (made, fence), until = maker.fenced(), choices.pick(('"{n}', "{n}a", "{n}{n}", "{n}"), ["a"])
+            self.words += [until.replace("{n}", fence, 1), f"\n{fence}\n"]
             self._add_rule(choices, {"regex": made.pattern, "until": until}, made)
         else:
             made = maker.pattern()
@@ -89,7 +101,7 @@ class Draft:
     def _add_rule(self, choices: Choices, keys: dict[str, Any], made: Regex) -> None:
         rules = self.table["rule"]
         if (number := len(rules)) < _MOST_RULES:
-            name = choices.pick([f"R{number}"] * 5 + ["COMMENT", "NEWLINE", "SYMBOL"])
+            name = choices.pick([f"R{number}"] * 5 + ["COMMENT", "NEWLINE", "STRING" if "decode" in keys else "SYMBOL"])
             # Priorities of their own keep most rules from a tie.
             rules.append({"name": name, "priority": 30 + number * (-1) ** number} | keys)
             self.words += [made.sample, made.sample[:-1], made.sample.swapcase()]
@@ -99,13 +111,23 @@ class Draft:
             self._set(option, value)
 
     def _set(self, option: str, value: Any) -> None:
-        """A tuple adds its items to those that are there. A rule's option is set in the latest rule."""
+        """A tuple adds its items to those that are there."""
         name, _, key = option.rpartition(".")
-        if name == "rule" and not self.table["rule"]:
-            self.add_rule(Choices(b""))
-        table = self.table["rule"][-1] if name == "rule" else self.table.setdefault(name, {}) if name else self.table
+        table = self._table_named(name)
         table[key] = [*(it for it in table.get(key, ()) if it not in value), *value] if type(value) is tuple else value
-        self.words += [*WORDS.get(name, ()), *(() if name == "diagnostics" else _texts(value))]
+        self.words += [*WORDS.get(name, ()), *WORDS.get(option, ()), *(() if name == "diagnostics" else _texts(value))]
+
+    def _table_named(self, name: str) -> Any:
+        if name == "rule":
+            if not self.table["rule"]:
+                self.add_rule(Choices(b""))
+            return self.table["rule"][-1]
+        if not name:
+            return self.table
+        table = self.table[name] = self.table.get(name) or {}
+        if name == "modes":
+            return table.setdefault(self.mode, {} if self.mode == "main" else {"inherit": "main"})
+        return table
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -139,7 +161,8 @@ _CLAUSES: list[Clause] = [
     *OPTION_CLAUSES.values(),
     *[clause for option, clause in OPTION_CLAUSES.items() if option.startswith("rule.")],
     *[Draft.add_rule] * 32,
-    *[Draft.add_familiar_scanners, Draft.add_familiar_modes, Draft.add_entry, Draft.add_skip] * 3,
+    *[Draft.add_familiar_scanners, Draft.add_entry, Draft.add_skip] * 3,
+    *[Draft.add_construct, Draft.add_construct, Draft.add_jumbled_rule] * 4,
     Draft.add_familiar_rules,
 ]
 
@@ -171,7 +194,7 @@ def examples(count: int = 64) -> list[bytes]:
     dice = random.Random(0)
 
     def recipe() -> bytes:
-        clauses = [start + dice.randbytes(16) for start in dice.sample(clause_starts(), dice.randint(4, 16))]
+        clauses = [start + dice.randbytes(16) for start in dice.sample(clause_starts(), dice.randint(3, 12))]
         return bytes(dice.randrange(0x80, 0xFE) for _ in range(24)) + b"".join(clauses)
 
     return [recipe() for _ in range(count)]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+import re
 from typing import Literal
 
 import pytest
@@ -56,8 +57,10 @@ def test_no_values_are_left_of_an_option_that_has_gone():
 
 def test_a_pattern_matches_its_sample():
     dice = random.Random(1)
-    for _ in range(100):
-        made = PatternMaker(Choices(bytes(dice.randrange(FIRST_ODD_BYTE) for _ in range(30))), {}).pattern()
+    for _ in range(300):
+        made = PatternMaker(Choices(bytes(dice.randrange(FIRST_ODD_BYTE) for _ in range(30))), {}, []).pattern()
+        if re.search(r"(?<!\[)[$^]|\\[bBAz]|\(\?[=!]", made.pattern):
+            continue  # Its assertions need not hold.
         source = ("x" + made.sample).encode()  # A byte order mark would be skipped at the start.
         language = Language(name="one", rule=(Rule(name="R", regex="x(?&p)"),), patterns={"p": made.pattern})
         assert Lexer(language).lex(source)[0][0][:3] == ("R", 0, len(source)), made

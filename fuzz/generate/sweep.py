@@ -63,9 +63,11 @@ def _parts(language: Language) -> list[str]:
         parts.append("".join(suffix[0] for suffix in vocabulary.suffixes(numbers)))
     if strings := language.strings:
         parts += [*strings.quotes, *strings.character_quotes, "".join(strings.escapes), "uU", "N"]
+        parts += [strings.skip_escapes, strings.braced_escapes, "{" if strings.braced_escapes else ""]
         parts.append("".join(vocabulary.prefixes(strings)))
     if comments := language.comments:
         parts += "".join(comments.line + sum(comments.block, ()))
+    parts += ["".join(pair[side] for mode in language.modes.values() for pair in mode.brackets) for side in (0, 1)]
     if layout := language.indentation:
         parts += [*layout.continuation, *("".join(pair[side] for pair in layout.brackets) for side in (0, 1))]
     return parts

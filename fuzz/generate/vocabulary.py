@@ -33,6 +33,7 @@ class Vocabulary:
             (2, _PUNCTUATION),
             (2, _SPLICE),
             (1, "\\"),
+            (1, [text for text in (*language.line_ends, *(language.whitespace or "")) if not text.isascii()]),
         )
 
     def words(self) -> Iterator[bytes]:
@@ -42,7 +43,8 @@ class Vocabulary:
         texts += [marker for pair in self.comments.block for marker in pair]
         if strings := language.strings:
             texts += [prefix + quote for prefix in ("", *prefixes(strings)) for quote in _quotes(strings)]
-            texts += ["\\" + key for key in strings.escapes]
+            texts += ["\\" + key for key in (*strings.escapes, *strings.skip_escapes)]
+            texts += [f"\\{letter}{{" for letter in strings.braced_escapes]
         if numbers := language.numbers:
             texts += suffixes(numbers)
         if language.indentation:
@@ -55,15 +57,18 @@ class Vocabulary:
         language = self.language
         name, escape = self._name(), self._escape(language.strings or Strings())
         symbols: list[Part] = list(language.symbols)
+        number = self._number(language.numbers or Numbers())
+        last_in_line = self.rules.last_tokens(language.newline_after)
         token = weighted(
-            (8 if language.numbers else 1, self._number(language.numbers or Numbers())),
+            (8 if language.numbers else 1, number),
             (8 if language.strings else 1, self._string(language.strings or Strings(), escape)),
             (5 if language.identifiers else 1, name),
             (3, self._keyword()),
             (3, symbols and [symbols, symbols, (symbols, symbols)]),
             (4, self._comment()),
             (2, self.stray),
-            (16, self.rules.tokens(self.stray)),
+            (16, self.rules.tokens(weighted((4, self.stray), (2, escape), (1, number)))),
+            (2, last_in_line and [(last_in_line, maybe(self._comment()), maybe(LINE_ENDS))]),
         )
         markers: list[Part] = list(self.words())
         piece = weighted((6, self.stray), (2, escape), (2, _DIGITS), (2, _LETTERS), (3, markers), (1, name))
@@ -78,7 +83,9 @@ class Vocabulary:
         if options.unicode == "c11":
             boundaries = name_scanner.C11_START + name_scanner.C11_CONTINUE
         else:
-            boundaries = unicode.xid_members("xid", start=True) + unicode.xid_members("xid", start=False)
+            version = "xid" if options.unicode == "none" else options.unicode
+            boundaries = unicode.xid_members(version, start=True) + unicode.xid_members(version, start=False)
+        boundaries += self.rules.parse(options.unicode_start).first + self.rules.parse(options.unicode_continue).first
         codes = edges.range_edges(boundaries)
         edge: list[Part] = [chr(code) for code in codes]
         escaped = [*codes, *edges.ESCAPED_CODES] if options.universal_names else []
@@ -89,6 +96,7 @@ class Vocabulary:
             (1, ODD_CHARACTERS),
             (1, list(options.extra_start + options.extra_continue)),
             (2, [_unicode_escape(code) for code in escaped]),
+            (1, [f"\\u{{{code:x}}}" for code in escaped if options.universal_braces]),
         )
         # There are thousands of edges, so they come many at a time too.
         return weighted((3, some(character, 3)), (1, some((edge, maybe(edge), " "), 6)))
@@ -133,22 +141,28 @@ class Vocabulary:
             (3, ("0", ["x", "X"], hex_mantissa, weighted((5, exponent("pP", edges.BINARY_EXPONENTS)), (1, "")))),
         )
         tail = weighted((12, ""), (5, list(suffixes(options))), (1, _LETTERS), (1, some(".")), (1, self.stray))
+        tail = weighted((3, tail), (1, some([_LETTERS, _DIGITS]))) if options.any_suffix else tail
         return (maybe("-", 3 if options.minus else 16), body, tail)
 
     def _escape(self, options: Strings) -> Part:
         surrogate: list[Part] = [_unicode_escape(code) for code in (*edges.SURROGATE_EDGES, 0xD83D, 0xDE00)]
         codes = edges.ESCAPED_CODES
+        limits = (*codes, options.braced_limit, options.braced_limit + 1)
+        digits: list[Part] = [[format(code, form) for code in limits for form in "xxo"], some([_HEX_DIGITS, "_"]), ""]
+        braced = ("{", maybe(some("0"), 6), digits, weighted((7, "}"), (1, "")))
         return weighted(
             (3, ("\\", list(options.escapes))),
             (2, ("\\", [_LETTERS, _PUNCTUATION, self.stray, self.stray])),
             (1, ("\\", LINE_ENDS)),
-            (3, ("\\", [some(_DIGITS, 3), "377", "400", "777"])),
+            (3, ("\\", [some(_DIGITS, 3), "255", "256", "377", "400", "777"])),
             (2, ("\\x", [some(_HEX_DIGITS), [f"{code:02x}" for code in codes]])),
             (1, ("\\x", maybe(some("0", 6), 4), [f"{value:x}" for value in edges.INTEGERS], maybe(some(_HEX_DIGITS)))),
             (2, [_unicode_escape(code) for code in codes]),
             (1, [f"\\U{code:08X}" for code in codes]),
             (2, (surrogate, maybe(surrogate))),
             (1, ("\\", ["u", "U"], maybe(some(_HEX_DIGITS, 4)))),
+            (4, [("\\", letter, braced) for letter in options.braced_escapes]),
+            (2, [("\\", key, maybe(some([BLANKS, LINE_ENDS]))) for key in options.skip_escapes]),
             (1, ("\\N", ["", "{", "{}", ("{", some([_LETTERS, _DIGITS, " ", "-"]), ["}", "}", self.stray])])),
         )
 
@@ -160,7 +174,7 @@ class Vocabulary:
             body = some(weighted((4, _LETTERS), (9, escape), (3, self.stray), (1, inner_quote), (1, _DIGITS)))
             closer = weighted((12, quote), (1, quote[1:]))
             forms.append((quote, maybe(BLOCK_RUNS, 8), weighted((7, body), (1, "")), closer))
-        return (prefix, forms)
+        return (prefix, forms, maybe(self.rules.matches(options.suffix), 3))
 
     def _comment(self) -> list[Part]:
         text, run = weighted((2, _LETTERS), (1, " "), (1, LINE_ENDS), (5, self.stray)), maybe(BLOCK_RUNS, 3)
@@ -184,6 +198,7 @@ class Vocabulary:
     def _nests(self) -> Choice:
         layout, strings = self.language.indentation, self.language.strings
         pairs: list[tuple[Part, Part]] = [*self.comments.block, *(layout.brackets if layout else ()), ("(", ")")]
+        pairs += [pair for mode in self.language.modes.values() for pair in mode.brackets]
         pairs += [(quote, quote) for quote in (_quotes(strings) if strings else ())] + self.rules.nests()
         return Choice((Choice([opener]), Choice([closer])) for opener, closer in pairs)
 

@@ -50,6 +50,8 @@ def overlays(language: Language) -> Iterator[Table]:
     milder = {"unexpected-character": "advice", "malformed-number": "info", "invalid-utf8": "debug"}
     yield {"diagnostics": {"policy": "stop-on-error", "severity": milder | {"unknown-escape": "error"}}}
     yield {"forbid_nul": not language.forbid_nul, "keywords_ignore_case": not language.keywords_ignore_case}
+    yield {"line_ends": ["\n", "\r\n"] if "\r" in language.line_ends else ["\n", "\r\n", "\r"]}
+    yield {"encoding": "bytes" if language.encoding == "utf-8" else "utf-8"}
     if comments := language.comments:
         yield {"comments": {"keep": not comments.keep}}
         if comments.block:

@@ -115,13 +115,10 @@ class LanguageInputs:
 class RegexInputs:
     """A pattern. harness/regex.c builds the same language around it."""
 
-    _SYNTAX = r"""
-        (?: (?i: (?i) (?P<n> (?&p) (?= (?<! [^ a-z {2} {2,} {1,3} {1000} *? +? \d \W \s \0 \x41 \u00e9 \U0001F600
-        \x{10FFFF} \u{D800} \p{L} \P{Nd} \p{XID_Start} \b \1 é ſ 😀
-    """
-
     def files(self, guided: bool) -> dict[str, bytes]:
-        return {"dictionary": _dictionary(self._SYNTAX.encode().split())}
+        from gram.fuzz.generate.recipe_patterns import SYNTAX
+
+        return {"dictionary": _dictionary(piece.encode() for piece in SYNTAX)}
 
     def trial(self, data: bytes) -> Trial:
         pattern = data.partition(b"\0")[0].decode(errors="replace")
@@ -132,7 +129,14 @@ class RegexInputs:
         return source
 
     def seeds(self) -> list[bytes]:
-        return [rb"[a-z_]\w*", rb'"([^"\\]|\\.)*"', rb"(?i)0x[0-9a-f]{1,8}", rb'r(?P<n>#+)"', rb"\p{Lu}(?&p)?"]
+        return [
+            rb"[a-z_]\w*",
+            rb'"([^"\\]|\\.)*"',
+            rb"(?i)0x[0-9a-f]{1,8}",
+            rb'r(?P<n>#+)"',
+            rb"\p{Lu}(?&p)?",
+            rb"^[\w--\d]+(?!\.|a$)\b",
+        ]
 
 
 def _in_way(trial: Trial, byte: int) -> Trial:
