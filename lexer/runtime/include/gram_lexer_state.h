@@ -11,8 +11,6 @@ typedef struct {
     uint32_t origin; /* The column is `offset - origin`, so ASCII text within a line moves nothing but the offset. */
 } GramPosition;
 
-enum { GRAM_MAX_INDENT_DEPTH = 255 };
-
 typedef struct {
     uint32_t brackets;       /* How many are open. */
     uint32_t depth;          /* How many levels are open. */
@@ -62,7 +60,7 @@ typedef struct GramLexer {
 
     GramPosition position; /* Where the next step starts. */
     uint8_t phase;         /* A GramPhase. */
-    bool stopped;          /* The policy has stopped the run (10.4). */
+    bool stopped;          /* The policy has stopped lexing, as "stop-on-error" does at the first error (10.4). */
     uint32_t dedents;      /* Owed before `held`, at its start. */
     GramToken held;
 
