@@ -4,12 +4,15 @@ from string import ascii_letters, digits
 from typing import Final
 
 from gram.language import Identifiers
-from gram.reference.characters import BACKSLASH, LOWER_U, NON_ASCII, UPPER_U
-from gram.reference.charsets import NOTHING, CharSet, contains, negate, parse_ranges, span, union
+from gram.reference.characters import BACKSLASH, CLOSE_BRACE, LOWER_U, NON_ASCII, OPEN_BRACE, UPPER_U
+from gram.reference.charsets import NOTHING, CharSet, contains, parse_ranges, span, union, without
 from gram.reference.keywords import Keywords
+from gram.reference.pattern_parser import Entries, PatternParser
+from gram.reference.patterns import CLASS_SCORE, Character
+from gram.reference.requirements import SOURCES
 from gram.reference.scanner import Candidate, Scanner
 from gram.reference.text import Text
-from gram.reference.unicode import property_members
+from gram.reference.unicode import xid_members
 
 # 3.4
 C11_BASIC_PLANE: Final = parse_ranges(
@@ -18,7 +21,7 @@ C11_BASIC_PLANE: Final = parse_ranges(
     "FE47-FFFD"
 )
 C11_CONTINUE: Final = union([C11_BASIC_PLANE] + [span(plane << 16, plane << 16 | 0xFFFD) for plane in range(1, 15)])
-C11_START: Final = negate(union([negate(C11_CONTINUE), parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F")]))
+C11_START: Final = without(C11_CONTINUE, parse_ranges("300-36F 1DC0-1DFF 20D0-20FF FE20-FE2F"))
 
 
 class NameCharacters:
@@ -28,6 +31,10 @@ class NameCharacters:
         self.start = start
         self.unicode: str = options.unicode
         self.universal_names = options.universal_names
+        self.universal_braces = options.universal_braces
+        self.universal_ascii = options.universal_ascii
+        own_class = options.unicode_start if start else options.unicode_continue
+        self.own_class = None if own_class is None else _parse_class(own_class, start)
         self.ascii = [False] * NON_ASCII
         later = "" if start else digits + options.extra_continue
         for character in ascii_letters + "_" + options.extra_start + later:  # 3.2
@@ -51,23 +58,39 @@ class NameCharacters:
         return at
 
     def _beyond_ascii(self) -> CharSet:
-        if self.unicode == "xid":  # 3.3
-            return property_members("XID_Start" if self.start else "XID_Continue")
+        if self.own_class is not None:  # 3.6
+            return self.own_class
+        if self.unicode.startswith("xid"):  # 3.3
+            return xid_members(self.unicode, self.start)
         if self.unicode == "c11":
             return C11_START if self.start else C11_CONTINUE
         return NOTHING
 
     def _skip_universal_name(self, text: Text, at: int) -> int:
-        """3.5."""
+        """`\\u00e9` and `\\u{e9}` count as the character that they name (3.5, 3.7)."""
         letter = text.chars[at + 1]
-        if letter not in (LOWER_U, UPPER_U):
+        if letter == LOWER_U and self.universal_braces and text.chars[at + 2] == OPEN_BRACE:
+            first = at + 3
+            last = text.digits_end(first, 16, len(text.chars))
+            is_whole, end = last > first and text.chars[last] == CLOSE_BRACE, last + 1
+        elif letter in (LOWER_U, UPPER_U):
+            first, count = at + 2, 4 if letter == LOWER_U else 8
+            last = end = text.digits_end(first, 16, count)
+            is_whole = last == first + count
+        else:
             return at
-        count = 4 if letter == LOWER_U else 8
-        end = at + 2 + count
-        if text.digits_end(at + 2, 16, count) < end:
+        if not is_whole:
             return at
-        char = int(text.spell(at + 2, end), 16)
-        return end if char >= NON_ASCII and self.holds(char) else at
+        char = int(text.spell(first, last), 16)
+        return end if (char >= NON_ASCII or self.universal_ascii) and self.holds(char) else at
+
+
+def _parse_class(text: str, start: bool) -> CharSet:
+    key = "unicode_start" if start else "unicode_continue"
+    pattern = PatternParser(text, key, False, Entries({}), depth=0).parse()
+    if not (text.startswith(("[", "\\")) and isinstance(pattern, Character) and pattern.score == CLASS_SCORE):
+        raise SOURCES.refusal(f"{key} {text!r} is not one class or class escape")
+    return pattern.first
 
 
 class NameScanner(Scanner):

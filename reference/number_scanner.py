@@ -37,8 +37,12 @@ class Reading:
         self.body_end = 0  # Where the suffix starts.
         self.end = 0
         self.flags = 0
+        self.bare_end = 0  # These two describe the longest reading that has no suffix.
+        self.bare_flags = 0
 
     def offer(self, body_end: int, flags: int, suffixes: Trie) -> None:
+        if body_end > self.bare_end:
+            self.bare_end, self.bare_flags = body_end, flags
         self._keep_if_better(body_end, body_end, flags)
         self.offer_suffixed(body_end, flags, suffixes)
 
@@ -46,6 +50,9 @@ class Reading:
         suffix = suffixes.longest(self.chars, body_end)
         if suffix is not None:
             self._keep_if_better(body_end, body_end + suffix.length, flags | codes.SUFFIXED)
+
+    def take_rest_as_suffix(self, end: int) -> None:
+        self.body_end, self.end, self.flags = self.bare_end, end, self.bare_flags | codes.SUFFIXED
 
     def _keep_if_better(self, body_end: int, end: int, flags: int) -> None:
         if end > self.end or (end == self.end and body_end > self.body_end):
@@ -70,6 +77,8 @@ class NumberScanner(Scanner):
         self.float_suffixes = build_trie(options.float_suffixes)
         self.imaginary_suffixes = build_trie(options.imaginary_suffixes)
         self.may_touch = build_trie(options.may_touch)
+        self.any_suffix = options.any_suffix
+        self.keep_malformed = options.keep_malformed
         self.has_range_symbol = has_range_symbol
         self.word_characters = NameCharacters(identifiers or Identifiers(unicode="none"), start=False)  # 6.8
 
@@ -88,12 +97,24 @@ class NumberScanner(Scanner):
             self._read_prefixed(reading, first)
         end = self._preprocessing_end(text, first) if self.preprocessing else self._tail_end(text, first, reading.end)
         if end > reading.end:
-            return error(codes.MALFORMED_NUMBER, end)  # 6.12
+            if not (self.any_suffix and self._is_suffix(text, reading.bare_end, end)):
+                return self._malformed(end)
+            reading.take_rest_as_suffix(end)
         body = text.spell(first, reading.body_end).replace(self.separator_text, "")
         return self._judge(body, reading, negative=first > start)
 
+    def _is_suffix(self, text: Text, start: int, end: int) -> bool:
+        """With `any_suffix`, `10_km` ends in a suffix, and `0b12` and `1_km.5` do not (6.15)."""
+        return not is_digit(text.chars[start], 10) and self.word_characters.skip_all(text, start) == end
+
+    def _malformed(self, end: int) -> Candidate:
+        number = error(codes.MALFORMED_NUMBER, end)  # 6.12
+        if self.keep_malformed:  # 6.16
+            number.kind, number.flags = codes.NUMBER, codes.MALFORMED
+        return number
+
     def _digits_end(self, chars: list[int], start: int, radix: int) -> int:
-        """6.2. Gives `start` if no digit is there."""
+        """Digits with single separators between them, as in `1_000` (6.2). Gives `start` if no digit is there."""
         at = start
         while is_digit(chars[at], radix):
             at = self._skip_separator(chars, at + 1, radix)
@@ -144,7 +165,7 @@ class NumberScanner(Scanner):
             self._read_hex_float(reading, zero + 2)
 
     def _read_integer(self, reading: Reading, at: int, radix: int, flags: int) -> None:
-        """6.3. It may end after any digit, since a suffix can start with a letter that is a hex digit too."""
+        """It may end after any digit, since a suffix can start with a hex digit, as in `0x1f32` (6.3)."""
         chars = reading.chars
         at = self._skip_separator(chars, at, radix)
         while is_digit(chars[at], radix):
@@ -152,7 +173,7 @@ class NumberScanner(Scanner):
             at = self._skip_separator(chars, at + 1, radix)
 
     def _read_hex_float(self, reading: Reading, start: int) -> None:
-        """6.5."""
+        """What follows the `0x` of `0x1.8p3`. The exponent must be there (6.5)."""
         chars = reading.chars
         at = self._digits_end(chars, self._skip_separator(chars, start, 16), 16)
         has_digit = at > start
@@ -164,7 +185,7 @@ class NumberScanner(Scanner):
             reading.offer(end, codes.FLOAT | codes.HEX, self.float_suffixes)
 
     def _tail_end(self, text: Text, first: int, end: int) -> int:
-        """6.8 and 6.9."""
+        """Word characters that touch a number spoil it, as in `1x`, unless `may_touch` allows `1if` (6.8, 6.9)."""
         chars = text.chars
         lacks_digits = end == first + 1 and chars[first] == ZERO and self._is_radix_letter(lower(chars[end]))
         if not lacks_digits and self.may_touch.longest(chars, end) is not None:
@@ -177,7 +198,7 @@ class NumberScanner(Scanner):
         return (letter == LOWER_B and self.binary) or (letter == LOWER_O and self.octal)
 
     def _preprocessing_end(self, text: Text, at: int) -> int:
-        """6.10."""
+        """How far C's preprocessor reads, valid or not: all of `0xe+1` and of `1.2.3` (6.10)."""
         chars, words = text.chars, self.word_characters
         while True:
             if lower(chars[at]) in (LOWER_E, LOWER_P) and chars[at + 1] in (PLUS, MINUS):
@@ -195,13 +216,12 @@ class NumberScanner(Scanner):
         is_float = flags & codes.FLOAT != 0
         if body.startswith("0") and body[1:2].isdigit():
             if not self._takes_leading_zeros(body, is_float):
-                return error(codes.MALFORMED_NUMBER, reading.end)
+                return self._malformed(reading.end)
             if self.leading_zeros == "octal" and not is_float:
                 flags |= codes.OCTAL
                 body = "0o" + body
         number = Candidate(codes.NUMBER, reading.end)
-        number.literal = _float_literal(body, flags, negative) if is_float else _integer_literal(body, flags, negative)
-        number.flags = flags | codes.UNREPRESENTABLE if number.literal is None else flags
+        decode_number(number, body, flags, negative)
         return number
 
     def _takes_leading_zeros(self, body: str, is_float: bool) -> bool:
@@ -212,8 +232,15 @@ class NumberScanner(Scanner):
         return self.leading_zeros == "decimal"
 
 
+def decode_number(token: Candidate, body: str, flags: int, negative: bool) -> None:
+    """Gives a token a number's flags and literal. The body has no sign, separator or suffix."""
+    is_float = flags & codes.FLOAT != 0
+    token.literal = _float_literal(body, flags, negative) if is_float else _integer_literal(body, flags, negative)
+    token.flags |= flags | codes.UNREPRESENTABLE if token.literal is None else flags
+
+
 def _integer_literal(body: str, flags: int, negative: bool) -> bytes | None:
-    """6.13."""
+    """The value in decimal, if its magnitude fits 64 bits (6.13)."""
     radix = 16 if flags & codes.HEX else 8 if flags & codes.OCTAL else 2 if flags & codes.BINARY else 10
     significant = (body if radix == 10 else body[2:]).lstrip("0")
     if len(significant) > INTEGER_BITS:  # Too large in any radix, and int() refuses thousands of digits.
@@ -225,7 +252,7 @@ def _integer_literal(body: str, flags: int, negative: bool) -> bytes | None:
 
 
 def _float_literal(body: str, flags: int, negative: bool) -> bytes | None:
-    """6.14."""
+    """The bits of the nearest binary64 in hex, if it is finite (6.14)."""
     try:
         magnitude = float.fromhex(body) if flags & codes.HEX else float(body)
     except OverflowError:

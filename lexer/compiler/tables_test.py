@@ -9,7 +9,7 @@ import typing
 import pytest
 
 from gram import language, locations
-from gram.c_lexer import c_options
+from gram.description import c_options
 from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, build, objects, run
 
 # Each major version of the ABI, with the digest of its layout. Once one is released, its line never changes.
