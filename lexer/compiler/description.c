@@ -54,7 +54,7 @@ static const Shape severity_shape = SHAPE(false,
 
 #define OWNER GramIdentifierSpec
 static const Shape identifiers_shape = SHAPE(true,
-    FIELD(unicode, ONE_OF("none", "xid", "c11")),
+    FIELD(unicode, ONE_OF("none", "xid", "c11", "xid-14.0", "xid-15.0", "xid-15.1", "xid-16.0", "xid-17.0", "xid-18.0")),
     FIELD(extra_start, TEXT), FIELD(extra_continue, TEXT), FIELD(universal_names, TRUTH));
 #undef OWNER
 

@@ -67,12 +67,9 @@ static GramCodeSet keep_set(GramCompiler *compiler, SetBuilder *set) {
     return kept;
 }
 
-static GramCodeSet property_set(GramCompiler *compiler, const char *name) {
-    const GramUnicodeProperty *property = gram_unicode_properties;
-    while (strcmp(property->name, name) != 0)
-        property++;
+static GramCodeSet set_of_ranges(GramCompiler *compiler, const GramRange *ranges, size_t count) {
     SetBuilder *set = new_set(compiler);
-    add_ranges(set, property->ranges, property->count);
+    add_ranges(set, ranges, count);
     return keep_set(compiler, set);
 }
 
@@ -97,12 +94,18 @@ static void add_extras(GramCompiler *compiler, const char *option, const char *e
 
 static void add_unicode(GramCompiler *compiler, const GramIdentifierSpec *spec) {
     GramLanguage *language = compiler->language;
-    uint8_t unicode = gram_require_choice(compiler, "identifiers.unicode", (int)spec->unicode, GRAM_UNICODE_C11);
+    uint8_t unicode = gram_require_choice(compiler, "identifiers.unicode", (int)spec->unicode, GRAM_UNICODE_XID_18_0);
     if (unicode == GRAM_UNICODE_NONE)
         return;
-    bool xid = unicode == GRAM_UNICODE_XID;
-    language->names.start = xid ? property_set(compiler, "XID_Start") : c11_set(compiler, false);
-    language->names.rest = xid ? property_set(compiler, "XID_Continue") : c11_set(compiler, true);
+    if (unicode == GRAM_UNICODE_C11) {
+        language->names.start = c11_set(compiler, false);
+        language->names.rest = c11_set(compiler, true);
+    } else {
+        size_t version = unicode == GRAM_UNICODE_XID ? gram_unicode_xid_count - 1 : (size_t)unicode - GRAM_UNICODE_XID_14_0;
+        const GramUnicodeXid *xid = &gram_unicode_xids[version];
+        language->names.start = set_of_ranges(compiler, xid->start, xid->start_count);
+        language->names.rest = set_of_ranges(compiler, xid->rest, xid->rest_count);
+    }
     for (int byte = GRAM_FIRST_LEAD_BYTE; byte <= GRAM_LAST_LEAD_BYTE; byte++)
         language->starts[byte] |= GRAM_STARTS_NAME;
     language->names.universal_names = spec->universal_names;

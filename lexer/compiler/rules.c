@@ -145,7 +145,7 @@ static void name_modes(Work *work) {
     for (uint32_t i = 0; i < work->budget.rule_count; i++)
         for (GramTexts mode = modes_of(&work->budget.rules[i]); *mode != NULL; mode++)
             add_mode(work, *mode);
-    work->nfa.mode_count = work->modes.count;
+    work->nfa.start_count = work->modes.count;
     work->nfa.starts = gram_scratch(work->compiler, work->modes.count, sizeof(GramWords));
 }
 
@@ -164,7 +164,7 @@ static uint16_t pushed_mode(Work *work, const GramRuleSpec *spec) {
     if (spec->push == NULL)
         return GRAM_RULE_NONE;
     uint32_t mode = number_of(work, &work->modes, spec->push);
-    if (mode == work->nfa.mode_count)
+    if (mode == work->nfa.start_count)
         gram_refuse(work->compiler, "rule %s: it pushes the mode %s, which no rule belongs to",
                     gram_quote(work->compiler, spec->name), gram_quote(work->compiler, spec->push));
     return (uint16_t)mode;
@@ -198,6 +198,8 @@ static void build_automaton(Work *work) {
     GramRuleTables *tables = work->tables;
     GramAlphabet alphabet = gram_find_alphabet(&work->nfa, &work->patterns.sets);
     GramDfa dfa = gram_determinize(&work->nfa, &alphabet);
+    if (work->nfa.has_assertions)
+        gram_trim(work->compiler, &dfa);
     gram_minimize(work->compiler, &dfa);
     tables->watched_count = gram_watch_states(work->compiler, &dfa);
     if (tables->watched_count > GRAM_MAX_WATCHED_STATES)
@@ -205,21 +207,35 @@ static void build_automaton(Work *work) {
     gram_fill_transitions(work->compiler, &dfa, &alphabet, tables);
     gram_fill_states(work->compiler, &dfa, &alphabet, tables);
 
-    GramMode *modes = gram_keep(work->compiler, dfa.mode_count, sizeof *modes);
-    for (uint32_t mode = 0; mode < dfa.mode_count; mode++)
-        modes[mode] = (GramMode){.name = work->mode_names.items[mode], .start = dfa.starts[mode]};
+    GramMode *modes = gram_keep(work->compiler, work->modes.count, sizeof *modes);
+    for (uint32_t mode = 0; mode < work->modes.count; mode++)
+        modes[mode] = (GramMode){.name = work->mode_names.items[mode]};
     tables->modes = modes;
-    tables->mode_count = dfa.mode_count;
+    tables->mode_count = work->modes.count;
 }
 
-/* The best rule of `main` whose pattern matches all of `text`, or NULL. */
+/* A rule that a decision can give. */
+static uint32_t some_rule_of(const GramRuleTables *tables, uint32_t rule) {
+    while (gram_is_decision(tables, rule)) {
+        size_t decision = rule - tables->rule_count;
+        rule = tables->decisions_at_end[decision];
+        for (size_t row = 0; rule == GRAM_RULE_NONE; row++)
+            rule = tables->decisions[row * tables->decision_count + decision];
+    }
+    return rule;
+}
+
+/* A rule of `main` whose pattern matches all of `text` in some context (8.17), or NULL. */
 static const GramRuleSpec *rule_that_matches(const Work *work, const char *text) {
     const GramRuleTables *tables = work->tables;
-    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
-    for (size_t length = strlen(text); place.offset < length;)
-        place = gram_step_rules(tables, (const uint8_t *)text, length, place);
-    uint32_t rule = tables->states[place.state].rule;
-    return rule != GRAM_RULE_NONE ? &work->budget.rules[rule] : NULL;
+    for (size_t before = 0; before < (tables->looks_behind ? GRAM_BEFORE_COUNT : 1); before++) {
+        GramPlace place = {tables->start_states[(size_t)GRAM_MAIN_MODE * GRAM_BEFORE_COUNT + before], 0};
+        for (size_t length = strlen(text); place.offset < length;)
+            place = gram_step_rules(tables, (const uint8_t *)text, length, place);
+        if (tables->states[place.state].rule != GRAM_RULE_NONE)
+            return &work->budget.rules[some_rule_of(tables, tables->states[place.state].rule)];
+    }
+    return NULL;
 }
 
 /* A rule beats a built-in scanner at equal length, which must not cost a keyword (12.11) or the layout (12.7). */
@@ -237,13 +253,21 @@ static void check_shadows(const Work *work) {
         refuse_rule(compiler, rule, "it matches a line end, which [indentation] needs to see");
 }
 
+static void note_winner(const Work *work, uint32_t rule) {
+    if (rule < work->tables->rule_count)
+        work->rules[rule].dead = false;
+}
+
 static void find_dead_rules(const Work *work) {
     const GramRuleTables *tables = work->tables;
     for (uint32_t rule = 0; rule < tables->rule_count; rule++)
         work->rules[rule].dead = true;
     for (uint32_t state = 0; state < tables->state_count; state++)
-        if (tables->states[state].rule != GRAM_RULE_NONE)
-            work->rules[tables->states[state].rule].dead = false;
+        note_winner(work, tables->states[state].rule);
+    for (size_t i = 0; i < (size_t)tables->class_count * tables->decision_count; i++)
+        note_winner(work, tables->decisions[i]);
+    for (size_t i = 0; i < tables->decision_count; i++)
+        note_winner(work, tables->decisions_at_end[i]);
 }
 
 void gram_compile_rules(GramCompiler *compiler) {

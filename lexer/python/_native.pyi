@@ -107,10 +107,15 @@ class Tables:
     def write_json(self, source: bytes | mmap, write: Callable[[bytes], object], /) -> bool:
         """Streams the JSON form. Returns whether it holds an error."""
 
-    def automaton(self) -> tuple[dict[str, int], list[int | None], list[str], list[tuple[int, int, int]], bytes]:
-        """The start state of each mode; the winning rule, if any, of each state; the name of each rule; the first and
-        last code point and the class of each span that leads anywhere, rising; and the transitions, a row of uint16
-        for each class. State 0 is dead.
+    def automaton(
+        self,
+    ) -> tuple[
+        dict[str, tuple[int, ...]], list[int | None], list[str], list[tuple[int, int, int]], bytes, list[list[int | None]]
+    ]:
+        """The start states of each mode, by GramBefore; the winning rule or the decision, if any, of each state; the name
+        of each rule; the first and last code point and the class of each span that leads anywhere, rising; the
+        transitions, a row of uint16 for each class; and what each decision can give. State 0 is dead. Decisions are
+        numbered after the rules.
         """
 
     def emit(self, name: str, /) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ _DEAD = 0
 _SURROGATES = range(0xD800, 0xE000)
 _LAST_CODE_POINT = 0x10FFFF
 _MOST_RANGES = 12
+_BEFORE = ("", " after a word", " after LF", " after CR", " at the start")  # As in GramBefore.
 _NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\v": r"\v"}
 
 # Mermaid reads HTML and Markdown in a label, so punctuation is an entity, but for what classes and names need most.
@@ -48,13 +49,26 @@ class Graph:
 
 def graph_of(language: Language, tables: Tables) -> Graph:
     """`tables` must be compiled from `language`."""
-    start_states, winners, names, spans, transitions = tables.automaton()
+    start_states, winners, names, spans, transitions, decisions = tables.automaton()
     starts: dict[int, list[str]] = {}
-    for mode, state in start_states.items():
-        starts.setdefault(state, []).append(mode)
+    for mode, states in start_states.items():
+        for before, state in zip(_BEFORE, states, strict=True):
+            if not before or state not in (states[0], _DEAD):
+                starts.setdefault(state, []).append(mode + before)
+
+    @functools.cache
+    def rules_of(winner: int) -> set[int]:
+        if winner < len(names):
+            return {winner}
+        return {rule for answer in decisions[winner - len(names)] if answer is not None for rule in rules_of(answer)}
+
+    def lines_of(winner: int) -> list[str]:
+        if winner < len(names):
+            return [names[winner], *actions[winner]]
+        return [*(names[rule] for rule in sorted(rules_of(winner))), "by what follows"]
 
     actions = [_actions(rule) for rule in language.rule] + [[] for _ in language.skip]
-    exits = {state: [names[rule], *actions[rule]] for state, rule in enumerate(winners) if rule is not None}
+    exits = {state: lines_of(winner) for state, winner in enumerate(winners) if winner is not None}
     edges = list(_edges(spans, transitions, len(winners)))
     return Graph(starts, exits, list(_compress(edges, {*starts, *exits})))
 

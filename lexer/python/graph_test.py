@@ -63,6 +63,12 @@ def test_modes_and_exits_are_named():
     ]
 
 
+def test_what_depends_on_context_says_so():
+    drawn = graph_of(Rule(name="A", regex=r"a(?=bc)"), Rule(name="B", regex=r"a(?!b)"), Rule(name="C", regex=r"\Ac"))
+    assert sorted(drawn.starts.values()) == [["main"], ["main at the start"]]
+    assert sorted(drawn.exits.values()) == [["A", "B", "by what follows"], ["C"]]
+
+
 def test_mermaid_keeps_text_as_text():
     text = graph.to_mermaid(graph_of(Rule(name="R", token="x", until=HOSTILE)))
     [label] = re.findall(r'"R<br>until ([^"<>&`$%*_\\]*)"', text)

@@ -16,7 +16,7 @@ static const char *refusal_of(const GramLanguageSpec *spec, GramBuildFailure fai
 }
 
 static const GramState *state_after(const GramRuleTables *tables, const char *text) {
-    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
+    GramPlace place = {tables->start_states[0], 0};
     for (size_t length = strlen(text); place.offset < length;)
         place = gram_step_rules(tables, (const uint8_t *)text, length, place);
     return &tables->states[place.state];
@@ -36,7 +36,7 @@ static void test_rules_merge_and_rank(void) {
 static void test_ties_show_a_shortest_text(void) {
     GramLanguageSpec spec = {.rules = RULES({.name = "A", .regex = "[0-7]+é"}, {.name = "B", .regex = "[6-9]+é"})};
     CHECK_TEXT(refusal_of(&spec, GRAM_BUILD_REFUSED),
-               "rules \"A\" and \"B\" both match \"6é\" with priority 3; give one a higher `priority`");
+               "rules \"A\" and \"B\" both match \"6é\" with priority 3; give one a higher `priority` (spec 12.10)");
     spec = (GramLanguageSpec){.skip = GRAM_TEXTS("\\0\\n", "\\0\\n+")};
     CHECK(strstr(refusal_of(&spec, GRAM_BUILD_REFUSED), "\"skip[0]\" and \"skip[1]\" both match \"\\x00\\n\""));
 
@@ -160,7 +160,7 @@ static void test_decoder(void) {
         const uint8_t bytes[] = {(uint8_t)i, (uint8_t)(i >> 8), tails[(i >> 16) % COUNT_OF(tails)],
                                  tails[(i >> 16) / COUNT_OF(tails)]};
         GramUnit unit = gram_read_unit(bytes, bytes + sizeof bytes);
-        GramPlace start = {tables->modes[GRAM_MAIN_MODE].start, 0};
+        GramPlace start = {tables->start_states[0], 0};
         GramPlace place = gram_step_rules(tables, bytes, sizeof bytes, start);
         if (unit.code == GRAM_ILL_FORMED) {
             CHECK(place.state == GRAM_DEAD_STATE);

@@ -32,12 +32,35 @@ static void renumber(GramCompiler *compiler, GramDfa *dfa, const uint32_t *numbe
         for (size_t letter = 0; letter < width; letter++)
             next[numbers[state] * width + letter] = numbers[dfa->next[state * width + letter]];
     }
-    for (uint32_t mode = 0; mode < dfa->mode_count; mode++)
-        dfa->starts[mode] = numbers[dfa->starts[mode]];
+    for (uint32_t i = 0; i < dfa->start_count * GRAM_BEFORE_COUNT; i++)
+        dfa->starts[i] = numbers[dfa->starts[i]];
     gram_release(dfa->next);
     dfa->next = next;
     dfa->rules = rules;
     dfa->state_count = count;
+}
+
+void gram_trim(GramCompiler *compiler, GramDfa *dfa) {
+    InEdges in_edges = find_in_edges(compiler, dfa);
+    uint32_t *numbers = gram_scratch_words(compiler, dfa->state_count);
+    GramWords live = {0};
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        if (dfa->rules[state] != GRAM_RULE_NONE) {
+            gram_push(compiler, &live, state);
+            numbers[state] = (uint32_t)live.count;
+        }
+    }
+    for (size_t done = 0; done < live.count; done++) {
+        for (uint32_t i = in_edges.starts[live.items[done]]; i < in_edges.starts[live.items[done] + 1]; i++) {
+            uint32_t source = in_edges.transitions[i] / dfa->letter_count;
+            if (numbers[source] == GRAM_DEAD_STATE) {
+                gram_push(compiler, &live, source);
+                numbers[source] = (uint32_t)live.count;
+            }
+        }
+    }
+    gram_release(in_edges.transitions);
+    renumber(compiler, dfa, numbers, (uint32_t)live.count + 1);
 }
 
 /* Hopcroft's algorithm. States start in one block. A block is split whenever only some of its states accept a certain
@@ -149,13 +172,17 @@ void gram_minimize(GramCompiler *compiler, GramDfa *dfa) {
     renumber(compiler, dfa, numbers, blocks.count);
 }
 
-/* For each state, how many of its transitions start an unbounded path on which nothing accepts. As in a topological
- * sort, it counts all that lead to a state that does not accept, then drops those into states whose count is 0. */
+static bool always_accepts(const GramDfa *dfa, uint32_t state) {
+    return dfa->rules[state] < dfa->rule_count;
+}
+
+/* For each state, how many of its transitions start an unbounded path on which nothing need accept. As in a topological
+ * sort, it counts all that lead to a state that may not accept, then drops those into states whose count is 0. */
 static uint32_t *count_unbounded_paths(GramCompiler *compiler, const GramDfa *dfa) {
     InEdges in_edges = find_in_edges(compiler, dfa);
     uint32_t *paths = gram_scratch_words(compiler, dfa->state_count);
     for (uint32_t target = 0; target < dfa->state_count; target++)
-        if (dfa->rules[target] == GRAM_RULE_NONE)
+        if (!always_accepts(dfa, target))
             for (uint32_t i = in_edges.starts[target]; i < in_edges.starts[target + 1]; i++)
                 paths[in_edges.transitions[i] / dfa->letter_count]++;
 
@@ -165,7 +192,7 @@ static uint32_t *count_unbounded_paths(GramCompiler *compiler, const GramDfa *df
             gram_push(compiler, &bounded, state);
     while (bounded.count > 0) {
         uint32_t target = bounded.items[--bounded.count];
-        if (dfa->rules[target] != GRAM_RULE_NONE)
+        if (always_accepts(dfa, target))
             continue;
         for (uint32_t i = in_edges.starts[target]; i < in_edges.starts[target + 1]; i++) {
             uint32_t source = in_edges.transitions[i] / dfa->letter_count;

@@ -35,6 +35,21 @@ static uint32_t add_repeat(GramNfa *nfa, const GramNode *repeat, uint32_t next) 
     return start;
 }
 
+/* The inside of a look-ahead is an NFA of its own, which no start leads to. */
+static uint32_t add_assertion(GramNfa *nfa, const GramNode *node, uint32_t next) {
+    GramNfaState state = {.kind = GRAM_NFA_ASSERTION, .assertion = node->assertion, .next = next};
+    nfa->has_assertions = true;
+    if (gram_is_anchor(node->assertion)) {
+        nfa->has_anchors = true;
+    } else {
+        size_t first = nfa->count;
+        state.other = gram_add_to_nfa(nfa, node->last);
+        for (size_t i = first; i < nfa->count; i++)
+            nfa->states[i].in_look_ahead = true;
+    }
+    return add_state(nfa, state);
+}
+
 /* Returns the state from which a text of `node` leads to `next`. */
 static uint32_t add_node(GramNfa *nfa, const GramNode *node, uint32_t next) {
     gram_spend(nfa->budget, 2); /* Repeats of an empty group take time, though they add no state. */
@@ -42,6 +57,8 @@ static uint32_t add_node(GramNfa *nfa, const GramNode *node, uint32_t next) {
         return add_state(nfa, (GramNfaState){.kind = GRAM_NFA_SET, .set = node->set, .next = next});
     if (node->kind == GRAM_NODE_REPEAT)
         return add_repeat(nfa, node, next);
+    if (node->kind == GRAM_NODE_ASSERTION)
+        return add_assertion(nfa, node, next);
 
     uint32_t start = next;
     for (const GramNode *child = node->last; child != NULL; child = child->previous) {

@@ -21,21 +21,46 @@ static const uint16_t *keep_as_uint16(GramCompiler *compiler, GramSlice words) {
     return narrow;
 }
 
-/* Returns the class of each letter. */
+/* Turns the rows of an interner into a table of the `count` words from `first` in each. */
+static uint16_t *keep_columns(GramCompiler *compiler, const GramInterner *rows, size_t first, size_t count) {
+    uint16_t *table = gram_keep(compiler, rows->count * count, sizeof *table);
+    for (uint32_t row = 0; row < rows->count; row++) {
+        const uint32_t *words = gram_interned(rows, row).items + first;
+        for (size_t i = 0; i < count; i++)
+            table[row * count + i] = (uint16_t)words[i];
+    }
+    return table;
+}
+
+/* Writes where `letter` leads from each decision. */
+static void read_decisions(const GramDfa *dfa, size_t letter, uint32_t *children) {
+    for (size_t decision = 0; decision < dfa->decision_count; decision++)
+        children[decision] = dfa->decisions[decision * (dfa->letter_count + 1) + letter];
+}
+
+/* Returns the class of each letter. A class is known by its row: where it leads from each state and each decision. */
 static const uint32_t *fill_classes(const Work *work, GramRuleTables *tables) {
     const GramDfa *dfa = work->dfa;
     uint32_t *classes = gram_scratch_words(work->compiler, dfa->letter_count);
-    uint32_t *targets = gram_scratch_words(work->compiler, dfa->state_count);
-    GramSlice row = {targets, dfa->state_count};
+    uint32_t *targets = gram_scratch_words(work->compiler, dfa->state_count + dfa->decision_count);
+    uint32_t *children = targets + dfa->state_count;
+    GramSlice row = {targets, dfa->state_count + dfa->decision_count};
     GramInterner rows = {0};
-    gram_intern(work->compiler, &rows, row); /* GRAM_DEAD_CLASS. */
+
+    /* GRAM_DEAD_CLASS comes first. Ill-formed UTF-8 is in no set, just as a surrogate is. */
+    read_decisions(dfa, gram_letter_of(work->alphabet, 0xD800), children);
+    gram_intern(work->compiler, &rows, row);
     for (size_t letter = 0; letter < dfa->letter_count; letter++) {
         for (size_t state = 0; state < dfa->state_count; state++)
             targets[state] = dfa->next[state * dfa->letter_count + letter];
+        read_decisions(dfa, letter, children);
         classes[letter] = gram_intern(work->compiler, &rows, row);
     }
     tables->class_count = rows.count;
-    tables->next = keep_as_uint16(work->compiler, gram_slice(&rows.pool));
+    tables->next = keep_columns(work->compiler, &rows, 0, dfa->state_count);
+    tables->decisions = keep_columns(work->compiler, &rows, dfa->state_count, dfa->decision_count);
+    read_decisions(dfa, dfa->letter_count, children);
+    tables->decisions_at_end = keep_as_uint16(work->compiler, (GramSlice){children, dfa->decision_count});
     gram_release(rows.pool.items);
     return classes;
 }
@@ -47,7 +72,7 @@ static uint32_t decode(Work *work, const uint32_t *classes, uint32_t first, uint
     if (first > GRAM_MAX_CODE_POINT || first + (1U << 6 * trails) <= lowest)
         return GRAM_DEAD_CLASS;
     if (trails == 0)
-        return classes[alphabet->letters[gram_interval_of(alphabet, first)]];
+        return classes[gram_letter_of(alphabet, first)];
 
     uint32_t branch[GRAM_BRANCH_SIZE], shift = 6 * (trails - 1), alike_until = 0;
     bool is_dead = true;
@@ -99,10 +124,20 @@ static void fill_wide_targets(const Work *work, GramRuleTables *tables) {
     tables->wide_targets = targets;
 }
 
+static void fill_starts(const Work *work, GramRuleTables *tables) {
+    GramSlice starts = {work->dfa->starts, (size_t)work->dfa->start_count * GRAM_BEFORE_COUNT};
+    tables->start_count = work->dfa->start_count;
+    tables->start_states = keep_as_uint16(work->compiler, starts);
+    for (size_t i = 0; i < starts.count; i++)
+        tables->looks_behind |= starts.items[i] != starts.items[i - i % GRAM_BEFORE_COUNT];
+}
+
 void gram_fill_transitions(GramCompiler *compiler, const GramDfa *dfa, const GramAlphabet *alphabet,
                            GramRuleTables *tables) {
     Work work = {.compiler = compiler, .dfa = dfa, .alphabet = alphabet};
     tables->state_count = dfa->state_count;
+    tables->decision_count = dfa->decision_count;
+    fill_starts(&work, tables);
     fill_decoder(&work, fill_classes(&work, tables), tables);
     fill_wide_targets(&work, tables);
 }

@@ -146,7 +146,6 @@ static void rule(GramEmitter *out, const GramRule *record) {
 
 static void mode(GramEmitter *out, const GramMode *record) {
     SCALAR(record, name);
-    SCALAR(record, start);
 }
 
 /* A function has no value to write, so it goes by the name that its rule gives it. */
@@ -171,10 +170,16 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     SCALAR(tables, kind_count);
     SCALAR(tables, watched_count);
     SCALAR(tables, branch_count);
+    SCALAR(tables, start_count);
+    SCALAR(tables, decision_count);
+    SCALAR(tables, looks_behind);
     FIXED(tables, leads);
     ARRAY(tables, branches, (size_t)tables->branch_count * GRAM_BRANCH_SIZE);
     ARRAY(tables, next, (size_t)tables->class_count * tables->state_count);
     ARRAY(tables, wide_targets, tables->state_count);
+    ARRAY(tables, start_states, (size_t)tables->start_count * GRAM_BEFORE_COUNT);
+    ARRAY(tables, decisions, (size_t)tables->class_count * tables->decision_count);
+    ARRAY(tables, decisions_at_end, tables->decision_count);
     RECORDS(tables, states, tables->state_count, GramState, state);
     ARRAY(tables, runs, (size_t)tables->run_count * 256);
     RECORDS(tables, rules, tables->rule_count, GramRule, rule);

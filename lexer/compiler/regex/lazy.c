@@ -13,6 +13,8 @@ static uint32_t first_with_rest(GramSets *sets, const GramNode *node, uint32_t f
 
 /* Gives every node its FIRST set: the code points that can start it. */
 static void find_first_sets(GramSets *sets, GramNode *node) {
+    if (node->kind == GRAM_NODE_ASSERTION) /* It can hold or fail anywhere, which is what `.*?$` would stop at. */
+        node->set = gram_set_negation(sets, GRAM_EMPTY_SET);
     for (GramNode *child = node->last; child != NULL; child = child->previous) {
         find_first_sets(sets, child);
         node->set = node->kind == GRAM_NODE_SEQUENCE ? first_with_rest(sets, child, node->set)
@@ -23,11 +25,13 @@ static void find_first_sets(GramSets *sets, GramNode *node) {
 /* `follow` holds the code points that can come directly after `node`. */
 static void check(GramSets *sets, const GramNode *node, uint32_t follow) {
     if (node->lazy && gram_set_intersection(sets, node->set, follow) != GRAM_EMPTY_SET)
-        gram_refuse_pattern(sets->budget, node->place,
+        gram_refuse_pattern(sets->budget, node->place, "8.8",
                             "this lazy repeat would not stop early, as the longest match wins. To scan up to a "
                             "delimiter, match the opener alone and name the closer: token = \"/*\", until = \"*/\"");
     if (node->kind == GRAM_NODE_REPEAT && node->max > 1)
         follow = gram_set_union(sets, node->set, follow);
+    if (node->kind == GRAM_NODE_ASSERTION)
+        follow = GRAM_EMPTY_SET;
     for (const GramNode *child = node->last; child != NULL; child = child->previous) {
         check(sets, child, follow);
         if (node->kind == GRAM_NODE_SEQUENCE)

@@ -1,55 +1,28 @@
-/* The pattern parser: alternatives, repeats, groups and fences (8.1 to 8.3, 8.9, 12.9).
+/* The pattern parser: alternatives, repeats, groups, assertions and fences (section 8, 12.9).
  *
  *     choice    sequence ("|" sequence)*
- *     sequence  (atom repeat?)*
+ *     sequence  (assertion | atom repeat?)*
  *     atom      one character (atoms.c), or a group that holds a choice
  */
 #include "regex/reader.h"
 
 #include <stdio.h>
 
-#include "gram_utf8.h"
-
-enum { MAX_COUNT = 1000, MAX_DEPTH = 100, NODES_PER_BLOCK = 64 };
+enum { MAX_COUNT = 1000, NODES_PER_BLOCK = 64 };
 
 typedef struct {
     GramPatterns *patterns;
     GramBudget *budget;
     const GramRuleSpec *rule;
-    int depth;
-    bool has_lazy_repeat;
+    bool has_lazy_repeat, has_assertion, in_look_ahead;
     const GramNode *fence;
     const char *placeholder; /* The fence's `{name}` in `until`. */
 } Parser;
 
-size_t gram_name_length(const char *text) {
-    bool starts_with_digit = *text >= '0' && *text <= '9';
-    return starts_with_digit ? 0 : strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
-}
-
-void gram_refuse_pattern(const GramBudget *budget, GramPatternPlace place, const char *why) {
-    GramCompiler *compiler = budget->compiler;
-    const GramRuleSpec *rule = &budget->rules[budget->rule];
-    const char *text = place.entry != NULL ? place.entry->second : rule->regex != NULL ? rule->regex : rule->token;
-    size_t position = 1;
-    for (const char *at = text; at < place.at; at++)
-        position += !gram_is_trail_byte((uint8_t)*at);
-
-    const char *name = gram_quote(compiler, rule->name);
-    if (place.entry != NULL)
-        gram_refuse(compiler, "rule %s: at position %zu of the pattern named %s: %s", name, position,
-                    gram_quote(compiler, place.entry->first), why);
-    gram_refuse(compiler, "rule %s: at position %zu of %s: %s", name, position, gram_quote(compiler, text), why);
-}
-
-void gram_refuse_at(const GramPatternReader *reader, const char *at, const char *why) {
-    gram_refuse_pattern(reader->sets->budget, (GramPatternPlace){reader->entry, at}, why);
-}
-
 /* Nodes. */
 
-static uint32_t saturate(uint64_t score) {
-    return score < UINT32_MAX ? (uint32_t)score : UINT32_MAX;
+static uint32_t saturate(uint64_t count) {
+    return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
 }
 
 static GramNode *new_node(Parser *parser, const GramPatternReader *reader, GramNodeKind kind) {
@@ -65,10 +38,13 @@ static GramNode *new_node(Parser *parser, const GramPatternReader *reader, GramN
 }
 
 static void add_child(GramNode *parent, GramNode *child) {
-    if (parent->kind == GRAM_NODE_SEQUENCE)
+    if (parent->kind == GRAM_NODE_SEQUENCE) {
         parent->score = saturate((uint64_t)parent->score + child->score);
-    else if (parent->last == NULL || child->score < parent->score)
-        parent->score = child->score;
+        parent->longest = saturate((uint64_t)parent->longest + child->longest);
+    } else {
+        parent->score = parent->last == NULL || child->score < parent->score ? child->score : parent->score;
+        parent->longest = child->longest > parent->longest ? child->longest : parent->longest;
+    }
     child->previous = parent->last;
     parent->last = child;
 }
@@ -78,10 +54,13 @@ static GramNode *read_set(Parser *parser, GramPatternReader *reader, GramCharact
     GramCharacterAtom atom = read(reader);
     node->set = atom.set;
     node->score = atom.score;
+    node->longest = 1;
     return node;
 }
 
 /* Repeats. */
+
+#define COUNTS_FORM "a repeat is {n}, {n,} or {n,m} with no space, as in {0,2}; the character { is written \\{"
 
 static uint32_t read_count(GramPatternReader *reader, const char *brace) {
     const char *start = reader->at;
@@ -89,10 +68,10 @@ static uint32_t read_count(GramPatternReader *reader, const char *brace) {
     for (; *reader->at >= '0' && *reader->at <= '9'; reader->at++) {
         count = count * 10 + (uint32_t)(*reader->at - '0');
         if (count > MAX_COUNT)
-            gram_refuse_at(reader, start, "a count is at most 1000");
+            gram_refuse_at(reader, start, "8.3", "a count is at most 1000");
     }
     if (reader->at == start)
-        gram_refuse_at(reader, brace, "a repeat is {n}, {n,} or {n,m}; the character { is written \\{");
+        gram_refuse_at(reader, brace, "8.3", COUNTS_FORM);
     return count;
 }
 
@@ -101,32 +80,32 @@ static void read_counts(GramPatternReader *reader, const char *brace, GramNode *
     if (gram_consume(reader, ","))
         repeat->max = *reader->at == '}' ? GRAM_UNBOUNDED : read_count(reader, brace);
     if (!gram_consume(reader, "}"))
-        gram_refuse_at(reader, brace, "this repeat is never closed");
+        gram_refuse_at(reader, brace, "8.3", COUNTS_FORM);
     if (repeat->max < repeat->min)
-        gram_refuse_at(reader, brace, "the counts of this repeat are out of order");
+        gram_refuse_at(reader, brace, "8.3", "the counts of this repeat are out of order");
     if (repeat->max == 0)
-        gram_refuse_at(reader, brace, "this repeat allows no round at all");
-}
-
-static bool at_repeat(const GramPatternReader *reader) {
-    return reader->at < reader->end && strchr("*+?{", *reader->at) != NULL;
+        gram_refuse_at(reader, brace, "8.3", "this repeat allows no round at all");
 }
 
 static GramNode *read_repeat(Parser *parser, GramPatternReader *reader, GramNode *atom) {
     GramNode *repeat = new_node(parser, reader, GRAM_NODE_REPEAT);
     const char *sign = reader->at++;
     if (atom == parser->fence)
-        gram_refuse_at(reader, sign, "a fence cannot be repeated; put the repeat inside it");
+        gram_refuse_at(reader, sign, "12.9", "a fence cannot be repeated; put the repeat inside it");
     repeat->min = *sign == '+';
     repeat->max = *sign == '?' ? 1 : GRAM_UNBOUNDED;
     if (*sign == '{')
         read_counts(reader, sign, repeat);
+    if (parser->in_look_ahead && repeat->max == GRAM_UNBOUNDED)
+        gram_refuse_at(reader, sign, "8.16", "a repeat in a look-ahead needs an upper count, as in {0,8}");
     repeat->lazy = gram_consume(reader, "?");
     parser->has_lazy_repeat |= repeat->lazy;
-    if (at_repeat(reader))
-        gram_refuse_at(reader, reader->at, "an atom takes one repeat; put it in a group to repeat it again");
+    gram_skip_ignored(reader);
+    if (gram_at_repeat(reader))
+        gram_refuse_at(reader, reader->at, "8.3", "an atom takes one repeat; put it in a group to repeat it again");
     repeat->last = atom;
     repeat->score = saturate((uint64_t)repeat->min * atom->score);
+    repeat->longest = saturate((uint64_t)repeat->max * atom->longest);
     return repeat;
 }
 
@@ -134,18 +113,19 @@ static GramNode *read_repeat(Parser *parser, GramPatternReader *reader, GramNode
 
 static GramNode *read_choice(Parser *parser, GramPatternReader *reader);
 
-static GramPatternReader reader_of(Parser *parser, const char *text, bool ignore_case) {
+static GramPatternReader reader_of(Parser *parser, const char *text, unsigned flags) {
     size_t length = strlen(text);
     gram_spend(parser->budget, length);
     return (GramPatternReader){
-        .sets = &parser->patterns->sets, .at = text, .end = text + length, .ignore_case = ignore_case};
+        .sets = &parser->patterns->sets, .at = text, .end = text + length, .flags = flags};
 }
 
 static GramNode *read_whole(Parser *parser, GramPatternReader *reader) {
-    reader->ignore_case |= gram_consume(reader, "(?i)");
+    while (gram_at_flags(reader, ')'))
+        gram_read_flags(reader);
     GramNode *node = read_choice(parser, reader);
     if (reader->at != reader->end)
-        gram_refuse_at(reader, reader->at, "this ) closes no group");
+        gram_refuse_at(reader, reader->at, "8.9", "this ) closes no group");
     return node;
 }
 
@@ -155,7 +135,7 @@ static size_t read_name(GramPatternReader *reader, const char *closer) {
     size_t length = gram_name_length(name);
     reader->at += length;
     if (length == 0 || !gram_consume(reader, closer))
-        gram_refuse_at(reader, name, "a name is an ASCII letter or _, then those and digits");
+        gram_refuse_at(reader, name, "8.9", "a name is an ASCII letter or _, then those and digits");
     return length;
 }
 
@@ -167,25 +147,43 @@ static GramNode *read_entry(Parser *parser, GramPatternReader *reader) {
     uint32_t entry_count = names->count;
     uint32_t number = gram_intern_text(compiler, names, name, read_name(reader, ")"));
     if (number == entry_count)
-        gram_refuse_at(reader, name, "[patterns] has no entry of this name");
+        gram_refuse_at(reader, name, "8.9", "[patterns] has no entry of this name");
 
     const GramPair *entry = &compiler->spec->patterns[number];
     for (const GramPatternReader *open = reader; open != NULL; open = open->outer)
         if (open->entry == entry)
-            gram_refuse_at(reader, name, "this entry of [patterns] names itself");
-    GramPatternReader inner = reader_of(parser, entry->second, reader->ignore_case);
+            gram_refuse_at(reader, name, "8.9", "this entry of [patterns] names itself");
+    GramPatternReader inner = reader_of(parser, entry->second, reader->flags & GRAM_IGNORE_CASE);
+    inner.depth = reader->depth;
     inner.entry = entry;
     inner.outer = reader;
     return read_whole(parser, &inner);
 }
 
-static GramNode *read_body(Parser *parser, GramPatternReader *reader, const char *opener, bool ignore_case) {
-    bool outside = reader->ignore_case;
-    reader->ignore_case |= ignore_case;
+static GramNode *read_body(Parser *parser, GramPatternReader *reader, const char *opener) {
     GramNode *node = read_choice(parser, reader);
-    reader->ignore_case = outside;
     if (!gram_consume(reader, ")"))
-        gram_refuse_at(reader, opener, "this group is never closed");
+        gram_refuse_at(reader, opener, "8.9", "this group is never closed");
+    return node;
+}
+
+static GramNode *new_assertion(Parser *parser, const GramPatternReader *reader, GramAssertion assertion) {
+    GramNode *node = new_node(parser, reader, GRAM_NODE_ASSERTION);
+    node->assertion = assertion;
+    parser->has_assertion = true;
+    return node;
+}
+
+/* Reads the rest of `(?=...)` or `(?!...)`. */
+static GramNode *read_look_ahead(Parser *parser, GramPatternReader *reader, const char *opener) {
+    if (parser->in_look_ahead)
+        gram_refuse_at(reader, opener, "8.16", "a look-ahead cannot stand in another");
+    GramNode *node = new_assertion(parser, reader, opener[2] == '=' ? GRAM_AHEAD : GRAM_NOT_AHEAD);
+    parser->in_look_ahead = true;
+    node->last = read_body(parser, reader, opener);
+    parser->in_look_ahead = false;
+    if (node->last->longest > GRAM_MAX_LOOK_AHEAD)
+        gram_refuse_at(reader, opener, "8.16", "a look-ahead can match at most 32 characters");
     return node;
 }
 
@@ -193,21 +191,21 @@ static GramNode *read_body(Parser *parser, GramPatternReader *reader, const char
 static GramNode *read_fence(Parser *parser, GramPatternReader *reader, const char *opener) {
     const char *name = reader->at;
     size_t length = read_name(reader, ">");
-    if (parser->depth > 1)
-        gram_refuse_at(reader, opener, "a fence cannot stand in a group, or in an entry of [patterns]");
+    if (reader->depth > 1)
+        gram_refuse_at(reader, opener, "12.9", "a fence cannot stand in a group, or in an entry of [patterns]");
     if (parser->fence != NULL)
-        gram_refuse_at(reader, opener, "a pattern has at most one fence");
+        gram_refuse_at(reader, opener, "12.9", "a pattern has at most one fence");
 
     char *placeholder = gram_scratch(parser->budget->compiler, length + sizeof "{}", 1);
     snprintf(placeholder, length + sizeof "{}", "{%.*s}", (int)length, name);
     const char *until = parser->rule->until;
     parser->placeholder = until != NULL ? strstr(until, placeholder) : NULL;
     if (parser->placeholder == NULL)
-        gram_refuse_at(reader, opener, "a named group is a fence, so the rule's `until` must hold its {name}");
+        gram_refuse_at(reader, opener, "12.9", "a named group is a fence, so the rule's `until` must hold its {name}");
 
-    GramNode *fence = read_body(parser, reader, opener, false);
+    GramNode *fence = read_body(parser, reader, opener);
     if (fence->score == 0 && strcmp(until, placeholder) == 0)
-        gram_refuse_at(reader, opener, "this fence can be empty, and then the closer is empty too");
+        gram_refuse_at(reader, opener, "12.9", "this fence can be empty, and then the closer is empty too");
     fence->place.at = opener;
     parser->fence = fence;
     return fence;
@@ -219,35 +217,45 @@ static GramNode *read_group(Parser *parser, GramPatternReader *reader) {
         return read_entry(parser, reader);
     if (gram_consume(reader, "(?P<"))
         return read_fence(parser, reader, opener);
-    if (gram_consume(reader, "(?i:"))
-        return read_body(parser, reader, opener, true);
-    if (gram_consume(reader, "(?=") || gram_consume(reader, "(?!") || gram_consume(reader, "(?<=") ||
-        gram_consume(reader, "(?<!"))
-        gram_refuse_at(reader, opener, "look-around is not supported");
+    if (gram_consume(reader, "(?=") || gram_consume(reader, "(?!"))
+        return read_look_ahead(parser, reader, opener);
+    if (gram_consume(reader, "(?<=") || gram_consume(reader, "(?<!"))
+        gram_refuse_at(reader, opener, "8.9", "look-behind is not supported; see \\b, ^ and a rule's `after`");
     if (gram_consume(reader, "(?P="))
-        gram_refuse_at(reader, opener, "back-references are not supported; `until` can repeat part of an opener");
-    if (gram_consume(reader, "(?i)"))
-        gram_refuse_at(reader, opener, "(?i) can only start a pattern; use (?i:...) for a part of one");
-    if (!gram_consume(reader, "(?:") && *++reader->at == '?')
-        gram_refuse_at(reader, opener, "a group is (...), (?:...), (?i:...), (?P<name>...) or (?&name)");
-    return read_body(parser, reader, opener, false);
+        gram_refuse_at(reader, opener, "8.9", GRAM_NO_BACK_REFERENCES);
+    if (gram_at_flags(reader, ')'))
+        gram_refuse_at(reader, opener, "8.13", "flags can only start a pattern; for a part of one, write (?i:...)");
+    if (gram_at_flags(reader, ':'))
+        gram_read_flags(reader);
+    else if (!gram_consume(reader, "(?:") && *++reader->at == '?')
+        gram_refuse_at(reader, opener, "8.9", "a group is (...), (?:...), (?ismx:...), (?P<name>...) or (?&name)");
+    return read_body(parser, reader, opener);
 }
 
-static GramNode *read_atom(Parser *parser, GramPatternReader *reader) {
+static GramNode *read_atom_or_assertion(Parser *parser, GramPatternReader *reader) {
+    static const char *const anchors[] = {"\\A", "\\z", "^", "$", "\\b", "\\B"}; /* As in GramAssertion. */
+    for (GramAssertion anchor = 0; gram_is_one_of(*reader->at, "\\^$") && gram_is_anchor(anchor); anchor++)
+        if (gram_consume(reader, anchors[anchor]))
+            return new_assertion(parser, reader, anchor);
     if (*reader->at != '(')
         return read_set(parser, reader, gram_read_character_atom);
-    if (++parser->depth > MAX_DEPTH)
-        gram_refuse_at(reader, reader->at, "groups are more than 100 deep");
+
+    unsigned flags = reader->flags;
+    gram_open_group(reader);
     GramNode *group = read_group(parser, reader);
-    parser->depth--;
+    reader->depth--;
+    reader->flags = flags;
     return group;
 }
 
 static GramNode *read_sequence(Parser *parser, GramPatternReader *reader) {
     GramNode *sequence = new_node(parser, reader, GRAM_NODE_SEQUENCE);
+    gram_skip_ignored(reader);
     while (reader->at != reader->end && *reader->at != '|' && *reader->at != ')') {
-        GramNode *atom = read_atom(parser, reader);
-        add_child(sequence, at_repeat(reader) ? read_repeat(parser, reader, atom) : atom);
+        GramNode *node = read_atom_or_assertion(parser, reader);
+        gram_skip_ignored(reader);
+        bool repeats = node->kind != GRAM_NODE_ASSERTION && gram_at_repeat(reader);
+        add_child(sequence, repeats ? read_repeat(parser, reader, node) : node);
     }
     return sequence;
 }
@@ -267,8 +275,10 @@ static GramNode *read_choice(Parser *parser, GramPatternReader *reader) {
 static void place_fence(const Parser *parser, GramPattern *pattern) {
     const GramNode *sequence = pattern->root->last;
     if (sequence->previous != NULL)
-        gram_refuse_pattern(parser->budget, parser->fence->place,
+        gram_refuse_pattern(parser->budget, parser->fence->place, "12.9",
                             "a fence cannot stand in one of several alternatives");
+    if (parser->has_assertion)
+        gram_refuse_pattern(parser->budget, parser->fence->place, "12.9", "a pattern with a fence can have no anchor or look-ahead");
     pattern->fence = parser->placeholder;
     uint32_t *side = &pattern->fence_after;
     for (const GramNode *atom = sequence->last; atom != NULL; atom = atom->previous) {
@@ -277,7 +287,7 @@ static void place_fence(const Parser *parser, GramPattern *pattern) {
         else if (atom->kind == GRAM_NODE_SET)
             ++*side;
         else
-            gram_refuse_pattern(parser->budget, parser->fence->place, "no repeat or group can stand beside a fence");
+            gram_refuse_pattern(parser->budget, parser->fence->place, "12.9", "no repeat or group can stand beside a fence");
     }
 }
 
@@ -292,7 +302,7 @@ GramPattern gram_read_pattern(GramPatterns *patterns) {
     GramBudget *budget = patterns->sets.budget;
     const GramRuleSpec *rule = &budget->rules[budget->rule];
     Parser parser = {.patterns = patterns, .budget = budget, .rule = rule};
-    GramPatternReader reader = reader_of(&parser, rule->regex != NULL ? rule->regex : rule->token, rule->ignore_case);
+    GramPatternReader reader = reader_of(&parser, rule->regex != NULL ? rule->regex : rule->token, rule->ignore_case ? GRAM_IGNORE_CASE : 0);
     GramPattern pattern = {.root = rule->regex != NULL ? read_whole(&parser, &reader) : read_token(&parser, &reader)};
     if (parser.fence != NULL)
         place_fence(&parser, &pattern);

@@ -2,7 +2,6 @@
 #include "regex/sets.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "gram_utf8.h"
 #include "regex/unicode_data.h"
@@ -49,6 +48,10 @@ uint32_t gram_set_intersection(GramSets *sets, uint32_t a, uint32_t b) {
     return combine(sets, bounds_of(sets, a), BOTH, bounds_of(sets, b));
 }
 
+uint32_t gram_set_difference(GramSets *sets, uint32_t a, uint32_t b) {
+    return combine(sets, bounds_of(sets, a), FIRST_ONLY, bounds_of(sets, b));
+}
+
 uint32_t gram_set_negation(GramSets *sets, uint32_t set) {
     return combine(sets, well_formed, FIRST_ONLY, bounds_of(sets, set));
 }
@@ -66,9 +69,12 @@ uint32_t gram_set_of_ranges(GramSets *sets, GramWords *pairs) {
     if (pairs->count == 0)
         return GRAM_EMPTY_SET;
     gram_spend(sets->budget, GRAM_STEPS_PER_SORTED * pairs->count);
-    uint32_t *words = pairs->items;
-    qsort(words, pairs->count / 2, 2 * sizeof *words, compare_firsts);
+    qsort(pairs->items, pairs->count / 2, 2 * sizeof *pairs->items, compare_firsts);
+    return gram_set_of_sorted_ranges(sets, pairs);
+}
 
+uint32_t gram_set_of_sorted_ranges(GramSets *sets, GramWords *pairs) {
+    uint32_t *words = pairs->items;
     size_t count = 0; /* The pairs turn into bounds in place. */
     for (size_t i = 0; i < pairs->count; i += 2) {
         uint32_t first = words[i], end = words[i + 1] + 1;
@@ -80,37 +86,6 @@ uint32_t gram_set_of_ranges(GramSets *sets, GramWords *pairs) {
         }
     }
     return combine(sets, (GramSlice){words, count}, BOTH, well_formed);
-}
-
-static bool is_named(const GramUnicodeProperty *property, const char *name, size_t length) {
-    size_t own = strlen(property->name);
-    bool is_subcategory = length == 1 && own == 2;
-    return (own == length || is_subcategory) && memcmp(property->name, name, length) == 0;
-}
-
-static uint32_t find_property(GramSets *sets, const char *name, size_t length) {
-    uint32_t set = GRAM_NONE;
-    for (size_t i = 0; i < gram_unicode_property_count; i++) {
-        const GramUnicodeProperty *property = &gram_unicode_properties[i];
-        if (!is_named(property, name, length))
-            continue;
-        uint32_t *bounds = gram_scratch_words(sets->budget->compiler, 2 * property->count);
-        for (size_t j = 0; j < property->count; j++) {
-            bounds[2 * j] = property->ranges[j].first;
-            bounds[2 * j + 1] = property->ranges[j].last + 1;
-        }
-        uint32_t part = combine(sets, (GramSlice){bounds, 2 * property->count}, BOTH, well_formed);
-        set = set == GRAM_NONE ? part : gram_set_union(sets, set, part);
-    }
-    return set;
-}
-
-uint32_t gram_set_of_property(GramSets *sets, const char *name, size_t length) {
-    GramCompiler *compiler = sets->budget->compiler;
-    uint32_t number = gram_intern_text(compiler, &sets->property_names, name, length);
-    if (number == sets->properties.count)
-        gram_push(compiler, &sets->properties, find_property(sets, name, length));
-    return sets->properties.items[number];
 }
 
 static bool holds(GramSlice bounds, uint32_t code) {

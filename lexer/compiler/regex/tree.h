@@ -6,7 +6,23 @@
 
 #define GRAM_UNBOUNDED UINT32_MAX
 
-typedef enum { GRAM_NODE_SET, GRAM_NODE_SEQUENCE, GRAM_NODE_CHOICE, GRAM_NODE_REPEAT } GramNodeKind;
+typedef enum { GRAM_NODE_SET, GRAM_NODE_SEQUENCE, GRAM_NODE_CHOICE, GRAM_NODE_REPEAT, GRAM_NODE_ASSERTION } GramNodeKind;
+
+/* The anchors, and then the look-aheads, whose node has the pattern inside as its child. */
+typedef enum {
+    GRAM_AT_TEXT_START,       /* \A */
+    GRAM_AT_TEXT_END,         /* \z */
+    GRAM_AT_LINE_START,       /* ^ */
+    GRAM_AT_LINE_END,         /* $ */
+    GRAM_AT_WORD_BOUNDARY,    /* \b */
+    GRAM_AT_NO_WORD_BOUNDARY, /* \B */
+    GRAM_AHEAD,               /* (?=...) */
+    GRAM_NOT_AHEAD            /* (?!...) */
+} GramAssertion;
+
+static inline bool gram_is_anchor(GramAssertion assertion) {
+    return assertion < GRAM_AHEAD;
+}
 
 /* A place in a pattern, for a message. */
 typedef struct {
@@ -20,6 +36,8 @@ struct GramNode {
     uint32_t set; /* Of a set node: what it matches. Of the others, once a lazy repeat is checked: its FIRST set. */
     uint32_t min, max; /* Of a repeat. */
     uint32_t score;    /* 2 a literal and 1 a class, on its cheapest path (11.2): 3 for `a\d|bc`, 0 for `a?`. */
+    uint32_t longest;  /* The most code points that it matches. It saturates at GRAM_UNBOUNDED. */
+    GramAssertion assertion;
     bool lazy;
     GramPatternPlace place;
     GramNode *last, *previous; /* Its last child, and the sibling before it: trees are walked from right to left. */
@@ -41,7 +59,7 @@ typedef struct {
 
 void gram_patterns_init(GramPatterns *patterns, GramBudget *budget);
 
-/* Reads the token or regex of the budget's current rule, which may hold any bytes. Refuses by 8.3 to 8.9 and 12.9. */
+/* Reads the token or regex of the budget's current rule, which may hold any bytes. Refuses by section 8 and 12.9. */
 GramPattern gram_read_pattern(GramPatterns *patterns);
 
 /* The length of the name (8.9) that `text` starts with, or 0. */

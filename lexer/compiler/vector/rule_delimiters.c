@@ -128,7 +128,7 @@ bool gram_prove_rule_delimiter(GramProofs *proofs, const char *opener, size_t le
     GramDelimiter form = {
         .opener = gram_pack_text(opener, length), .opener_length = (uint8_t)length, .flags = GRAM_FLAG_RULE};
     uint16_t rule = rules->states[state].rule;
-    bool has_until = rule != GRAM_RULE_NONE && rules->rules[rule].has_until;
+    bool has_until = rule < rules->rule_count && rules->rules[rule].has_until;
     if (!(has_until ? read_until(rules, &form, state) : read_pattern(proofs, &form, state)))
         return false;
     gram_add_delimiter(proofs, &form);

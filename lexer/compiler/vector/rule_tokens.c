@@ -7,7 +7,7 @@ enum { MAX_REGION = 16, MAX_WORD_STEPS = 4096, MAX_SYMBOL_STEPS = 64, MAX_SYMBOL
 
 uint16_t gram_plain_kind(const GramProofs *proofs, uint32_t state) {
     const GramRuleTables *rules = &proofs->language->rules;
-    if (rules->states[state].rule == GRAM_RULE_NONE)
+    if (state == GRAM_RULE_NONE || rules->states[state].rule >= rules->rule_count) /* A decision proves nothing. */
         return GRAM_UNPROVED;
     const GramRule *rule = &rules->rules[rules->states[state].rule];
     if (!rule->plain || rule->kind >= GRAM_NO_TOKEN)
@@ -257,7 +257,7 @@ static void enter_symbols(Walk *walk, size_t length, uint32_t state) {
 
 void gram_prove_rule_tokens(GramProofs *proofs, uint8_t first) {
     uint32_t state = gram_first_state(&proofs->language->rules, first);
-    if (first <= ' ' || (gram_byte_set_has(&proofs->word, first) && prove_words(proofs, first, state)))
+    if (first <= ' ' || state == GRAM_RULE_NONE || (gram_byte_set_has(&proofs->word, first) && prove_words(proofs, first, state)))
         return;
     Walk walk = {.proofs = proofs, .text = {(char)first}, .steps_left = MAX_SYMBOL_STEPS};
     enter_symbols(&walk, 1, state);

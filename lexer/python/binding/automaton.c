@@ -6,19 +6,41 @@
 static PyObject *start_states(const GramRuleTables *tables) {
     PyObject *starts = PyDict_New();
     for (uint32_t mode = 0; starts && mode < tables->mode_count; mode++) {
-        PyObject *start = PyLong_FromUnsignedLong(tables->modes[mode].start);
-        if (!start || PyDict_SetItemString(starts, tables->texts + tables->modes[mode].name, start) < 0)
+        const uint16_t *row = tables->start_states + (size_t)mode * GRAM_BEFORE_COUNT;
+        PyObject *states = Py_BuildValue("HHHHH", row[GRAM_BEFORE_OTHER], row[GRAM_BEFORE_WORD], row[GRAM_BEFORE_LF], row[GRAM_BEFORE_CR], row[GRAM_BEFORE_NOTHING]);
+        if (!states || PyDict_SetItemString(starts, tables->texts + tables->modes[mode].name, states) < 0)
             Py_CLEAR(starts);
-        Py_XDECREF(start);
+        Py_XDECREF(states);
     }
     return starts;
+}
+
+static PyObject *rule_or_none(uint32_t rule) {
+    return rule == GRAM_RULE_NONE ? Py_NewRef(Py_None) : PyLong_FromUnsignedLong(rule);
+}
+
+static PyObject *answers_of(const GramRuleTables *tables, size_t decision) {
+    PyObject *answers = Py_BuildValue("[N]", rule_or_none(tables->decisions_at_end[decision]));
+    for (size_t row = 0; answers && row < tables->class_count; row++) {
+        if (!append_new(answers, rule_or_none(tables->decisions[row * tables->decision_count + decision])))
+            Py_CLEAR(answers);
+    }
+    return answers;
+}
+
+static PyObject *decisions(const GramRuleTables *tables) {
+    PyObject *all = PyList_New(0);
+    for (size_t decision = 0; all && decision < tables->decision_count; decision++) {
+        if (!append_new(all, answers_of(tables, decision)))
+            Py_CLEAR(all);
+    }
+    return all;
 }
 
 static PyObject *winners(const GramRuleTables *tables) {
     PyObject *rules = PyList_New(0);
     for (uint32_t state = 0; rules && state < tables->state_count; state++) {
-        uint32_t rule = tables->states[state].rule;
-        if (!append_new(rules, rule == GRAM_RULE_NONE ? Py_NewRef(Py_None) : PyLong_FromUnsignedLong(rule)))
+        if (!append_new(rules, rule_or_none(tables->states[state].rule)))
             Py_CLEAR(rules);
     }
     return rules;
@@ -60,6 +82,7 @@ PyObject *tables_automaton(PyObject *self, PyObject *Py_UNUSED(unused)) {
         rule_names(tables),
         class_spans(tables),
         PyBytes_FromStringAndSize((const char *)tables->next, size),
+        decisions(tables),
     };
     return tuple_of(parts, COUNT_OF(parts));
 }

@@ -1,11 +1,16 @@
 /* The rules of a language as tables, and what a lexer remembers about them between matches.
  *
- * All rules share one minimal deterministic automaton, with a start state for each mode. Its states are numbered in
- * this order: the dead state, the watched states, the others.
+ * All rules share one minimal DFA. Its states are numbered in this order: the dead state, the watched states, the
+ * others. A *start* is a set of rules that compete, such as a mode's. It has a start state for each kind of unit that
+ * can stand before a match, so that `\bif` has none after a letter.
  *
  * It steps by *classes* of code points. One decoder, shared by all states, leads from the bytes of a character to its
  * class. A *node* of the decoder is a class, or GRAM_FIRST_BRANCH plus the number of a branch, which takes a trail
  * byte.
+ *
+ * Where what follows a match has a say, as in `1\.(?!\.)`, its state names a *decision* in place of a rule. That reads
+ * the class of the next character, and gives a rule, GRAM_RULE_NONE, or another decision for the character after it.
+ * Decisions are numbered from `rule_count` on.
  */
 #ifndef GRAM_RULE_TABLES_H
 #define GRAM_RULE_TABLES_H
@@ -31,15 +36,32 @@ enum {
     GRAM_MAX_UNTIL = 255,
     GRAM_MAX_FENCE = 255,
     GRAM_MAX_CHAIN = 8,
+    GRAM_MAX_LOOK_AHEAD = 32, /* In characters. A decision may read one more, for an anchor. */
     GRAM_MAX_WATCHED_STATES = 4096
 };
+
+/* The unit before a place, as far as an anchor cares (8.15). */
+typedef enum {
+    GRAM_BEFORE_OTHER,
+    GRAM_BEFORE_WORD, /* [0-9A-Za-z_] */
+    GRAM_BEFORE_LF,
+    GRAM_BEFORE_CR,
+    GRAM_BEFORE_NOTHING, /* The text starts here. */
+    GRAM_BEFORE_COUNT
+} GramBefore;
+
+static inline GramBefore gram_before_ascii(uint8_t byte) {
+    if ((unsigned)((byte | 0x20) - 'a') < 26 || (unsigned)(byte - '0') < 10 || byte == '_')
+        return GRAM_BEFORE_WORD;
+    return byte == '\n' ? GRAM_BEFORE_LF : byte == '\r' ? GRAM_BEFORE_CR : GRAM_BEFORE_OTHER;
+}
 
 typedef struct {
     uint64_t chain;        /* The only bytes that can come next, the first in the lowest 8 bits. */
     uint16_t chain_length; /* 0 where the way on branches. No state inside a chain accepts. */
     uint16_t chain_target;
     uint16_t run;  /* The row of `runs` that holds the bytes which lead back here, or GRAM_RULE_NONE. */
-    uint16_t rule; /* The rule that wins if the match ends here, or GRAM_RULE_NONE. */
+    uint16_t rule; /* The rule that wins if the match ends here, a decision, or GRAM_RULE_NONE. */
 } GramState;
 
 /* Texts are offsets in `texts`, and end at a NUL. Offset 0 holds the empty text. */
@@ -56,7 +78,6 @@ typedef struct {
 
 typedef struct {
     uint32_t name; /* In `texts`. */
-    uint32_t start;
 } GramMode;
 
 /* All zero in a language with no rules. */
@@ -64,12 +85,16 @@ typedef struct {
     uint32_t rule_count, mode_count, state_count, class_count, run_count, text_size;
     uint32_t kind_count;    /* The kinds that rules add to the built-in ones. */
     uint32_t watched_count; /* From states 1 to this, a scan can go any distance and still fail. */
-    uint32_t branch_count;
+    uint32_t branch_count, start_count, decision_count;
+    bool looks_behind; /* Some start has several states. */
 
     uint16_t leads[256];           /* The node after a character's first byte. For ASCII it is a class. */
     const uint16_t *branches;      /* [branch_count][GRAM_BRANCH_SIZE]: nodes, by a trail byte's low six bits. */
     const uint16_t *next;          /* [class_count][state_count] */
     const uint16_t *wide_targets;  /* [state_count]; see gram_rule_next. */
+    const uint16_t *start_states; /* [start_count][GRAM_BEFORE_COUNT]. Start n is that of mode n. */
+    const uint16_t *decisions; /* [class_count][decision_count] */
+    const uint16_t *decisions_at_end; /* [decision_count]: what each gives at the end of the source. */
     const GramState *states;       /* [state_count] */
     const uint8_t *runs;           /* [run_count][256], 1 for each byte of the run. */
     const GramRule *rules;         /* [rule_count] */
@@ -82,6 +107,10 @@ typedef struct {
 /* A class is a row, so that a step waits on one load alone: the row is known before the state is. */
 static inline const uint16_t *gram_rule_row(const GramRuleTables *tables, uint32_t class_number) {
     return tables->next + (size_t)class_number * tables->state_count;
+}
+
+static inline bool gram_is_decision(const GramRuleTables *tables, uint32_t rule) {
+    return rule - tables->rule_count < tables->decision_count;
 }
 
 /* Where an ASCII byte leads. Any other byte stands for all the characters beyond ASCII, and gives the state that they

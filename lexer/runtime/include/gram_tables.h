@@ -11,7 +11,7 @@
 #define GRAM_ABI_VERSION 0x0100U
 
 /* The choices of a language file, in the order that docs/languages.md gives them. */
-typedef enum { GRAM_UNICODE_NONE = 0, GRAM_UNICODE_XID, GRAM_UNICODE_C11 } GramUnicodeNames;
+typedef enum { GRAM_UNICODE_NONE = 0, GRAM_UNICODE_XID, GRAM_UNICODE_C11, GRAM_UNICODE_XID_14_0, GRAM_UNICODE_XID_15_0, GRAM_UNICODE_XID_15_1, GRAM_UNICODE_XID_16_0, GRAM_UNICODE_XID_17_0, GRAM_UNICODE_XID_18_0 } GramUnicodeNames;
 typedef enum { GRAM_ZEROS_DECIMAL = 0, GRAM_ZEROS_OCTAL, GRAM_ZEROS_ZEROS, GRAM_ZEROS_NEVER } GramLeadingZeros;
 typedef enum { GRAM_HEX_NONE = 0, GRAM_HEX_TWO, GRAM_HEX_ANY } GramHexEscapes;
 typedef enum { GRAM_SURROGATES_ERROR = 0, GRAM_SURROGATES_KEEP, GRAM_SURROGATES_JOIN } GramSurrogates;

@@ -65,8 +65,33 @@ static void remember_failure(const Input *input, GramRuleState *state, GramPlace
         state->failed_until = reach;
 }
 
-static GramRuleMatch match_of(const GramRuleTables *tables, GramPlace matched, uint32_t offset) {
-    return (GramRuleMatch){matched.offset - offset, tables->states[matched.state].rule};
+static uint32_t rule_at(const Input *input, GramPlace place) {
+    return gram_rule_at(input->tables, input->source, input->length, place);
+}
+
+/* The last place after `scan.now` and before `end` at which a rule wins, or else `scan.matched`. */
+static GramPlace last_match_before(const Input *input, GramScan scan, uint32_t end) {
+    for (;;) {
+        scan.now = gram_step_rules(input->tables, input->source, input->length, scan.now);
+        if (scan.now.offset >= end)
+            return scan.matched;
+        if (rule_at(input, scan.now) != GRAM_RULE_NONE)
+            scan.matched = scan.now;
+    }
+}
+
+/* Goes on to `limit`. Mostly the last decision on the way gives a rule, as `[a-z]+\b` does at the end of a word, and
+ * none before it is asked. If it does not, the same bytes are read once more, with every decision. */
+GRAM_INLINE GramScan scan_to(const Input *input, uint32_t limit, GramScan scan) {
+    GramScan ahead = gram_scan_rules_to(input->tables, input->source, input->length, limit, scan);
+    if (input->tables->decision_count != 0 && ahead.matched.offset != scan.matched.offset &&
+        rule_at(input, ahead.matched) == GRAM_RULE_NONE)
+        ahead.matched = last_match_before(input, scan, ahead.matched.offset);
+    return ahead;
+}
+
+GRAM_INLINE GramRuleMatch match_of(const Input *input, GramPlace matched, uint32_t offset) {
+    return (GramRuleMatch){matched.offset - offset, rule_at(input, matched)};
 }
 
 /* Scans while failed states remain. One step of theirs costs as much as many of the scan's, so the scan runs ahead
@@ -79,7 +104,7 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
     for (;;) {
         uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
         uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
-        scan = gram_scan_rules_to(input->tables, input->source, input->length, limit, scan);
+        scan = scan_to(input, limit, scan);
         if (scan.now.state == GRAM_DEAD_STATE || scan.now.offset == input->length) {
             if (gram_failed_far(scan))
                 remember_failure(input, state, scan.matched, scan.now.offset);
@@ -107,16 +132,17 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
     return scan.matched;
 }
 
-GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
-                              uint32_t length, uint32_t offset) {
-    GramPlace start = {tables->modes[state->mode].start, offset};
+GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, uint32_t start,
+                              const uint8_t *source, uint32_t length, uint32_t offset) {
+    const Input input = {tables, source, length};
+    GramPlace first = {gram_start_state(tables, start, source, offset), offset};
     if (state->failed.count != 0) {
         if (offset < state->failed_until)
-            return match_of(tables, scan_beside_failures(&(Input){tables, source, length}, state, start), offset);
+            return match_of(&input, scan_beside_failures(&input, state, first), offset);
         state->failed.count = 0;
     }
-    GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
+    GramScan scan = scan_to(&input, length, (GramScan){first, first});
     if (gram_failed_far(scan))
-        remember_failure(&(Input){tables, source, length}, state, scan.matched, scan.now.offset);
-    return match_of(tables, scan.matched, offset);
+        remember_failure(&input, state, scan.matched, scan.now.offset);
+    return match_of(&input, scan.matched, offset);
 }

@@ -1,6 +1,8 @@
-/* The inner loop of the rules: running their automaton over the source. */
+/* The inner loop of the rules: running their DFA over the source. */
 #ifndef GRAM_RULE_SCAN_H
 #define GRAM_RULE_SCAN_H
+
+#include <string.h>
 
 #include "gram_bytes.h"
 #include "gram_rule_tables.h"
@@ -27,6 +29,28 @@ GRAM_INLINE uint32_t gram_read_class(const GramRuleTables *tables, const uint8_t
     return node;
 }
 
+/* The state in which a scan from `offset` begins. */
+static inline uint32_t gram_start_state(const GramRuleTables *tables, uint32_t start, const uint8_t *source,
+                                        uint32_t offset) {
+    const uint16_t *states = tables->start_states + (size_t)start * GRAM_BEFORE_COUNT;
+    if (!tables->looks_behind)
+        return states[GRAM_BEFORE_OTHER];
+    bool is_first = offset == 0 || (offset == 3 && memcmp(source, "\xEF\xBB\xBF", 3) == 0);
+    return states[is_first ? GRAM_BEFORE_NOTHING : gram_before_ascii(source[offset - 1])];
+}
+
+/* The rule that wins if a match ends at `place`, or GRAM_RULE_NONE. */
+GRAM_INLINE uint32_t gram_rule_at(const GramRuleTables *tables, const uint8_t *source, size_t length, GramPlace place) {
+    uint32_t rule = tables->states[place.state].rule;
+    for (size_t at = place.offset; gram_is_decision(tables, rule);) {
+        const uint16_t *row = tables->decisions_at_end;
+        if (at < length)
+            row = tables->decisions + (size_t)gram_read_class(tables, source, length, &at) * tables->decision_count;
+        rule = row[rule - tables->rule_count];
+    }
+    return rule;
+}
+
 /* Takes one character. */
 static inline GramPlace gram_step_rules(const GramRuleTables *tables, const uint8_t *source, size_t length,
                                         GramPlace place) {
@@ -39,7 +63,8 @@ static inline bool gram_follows_chain(const GramState *state, const uint8_t *at)
     return (gram_load_word(at) ^ state->chain) << 8 * (GRAM_MAX_CHAIN - state->chain_length) == 0;
 }
 
-/* Goes on until the automaton dies or the scan reaches `limit`, which the last character may straddle. */
+/* Goes on until the DFA dies or the scan reaches `limit`, which the last character may straddle. For speed it takes
+ * every decision for a match, so ask gram_rule_at about the place that it gives. */
 GRAM_INLINE GramScan gram_scan_rules_to(const GramRuleTables *tables, const uint8_t *source, size_t length,
                                         size_t limit, GramScan scan) {
     uint32_t state = scan.now.state;

@@ -10,21 +10,26 @@ static bool needs_whole_steps(const GramLexer *lexer) {
            (language->layout.on && !lexer->layout.line_has_begun);
 }
 
-size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) {
-    if (needs_whole_steps(lexer))
-        return 0;
+/* It is compiled twice, so that rules with no assertion do not pay for `looks_around`. */
+GRAM_INLINE size_t take_plain_matches(GramLexer *lexer, GramToken *tokens, size_t capacity, bool looks_around) {
     const GramRuleTables *tables = &lexer->language->rules;
     const uint8_t *source = lexer->source, *builtins = lexer->language->starts;
     uint8_t contest = lexer->rules.mode == GRAM_MAIN_MODE ? UINT8_MAX : 0;
     uint32_t length = lexer->length;
-    GramPlace start = {tables->modes[lexer->rules.mode].start, lexer->position.offset};
+    GramPlace start = {tables->start_states[(size_t)lexer->rules.mode * GRAM_BEFORE_COUNT], lexer->position.offset};
     GramToken *token = tokens, *tokens_end = tokens + capacity;
     while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & contest)) {
+        if (looks_around)
+            start.state = gram_start_state(tables, lexer->rules.mode, source, start.offset);
         GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
         uint32_t end = scan.matched.offset;
         if (end == start.offset || gram_failed_far(scan))
             break;
-        const GramRule *rule = &tables->rules[tables->states[scan.matched.state].rule];
+        uint32_t winner =
+            looks_around ? gram_rule_at(tables, source, length, scan.matched) : tables->states[scan.matched.state].rule;
+        if (looks_around && winner == GRAM_RULE_NONE)
+            break;
+        const GramRule *rule = &tables->rules[winner];
         if (!rule->plain)
             break;
         if (!rule->skip)
@@ -45,4 +50,13 @@ size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capac
     }
     lexer->position.offset = start.offset;
     return (size_t)(token - tokens);
+}
+
+size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) {
+    if (needs_whole_steps(lexer))
+        return 0;
+    const GramRuleTables *tables = &lexer->language->rules;
+    if (tables->looks_behind || tables->decision_count != 0)
+        return take_plain_matches(lexer, tokens, capacity, true);
+    return take_plain_matches(lexer, tokens, capacity, false);
 }

@@ -117,6 +117,8 @@ static void check_trap(GramLanguageSpec spec, const char *unit, size_t count, si
 
 static void test_time_is_linear(void) {
     check_trap((GramLanguageSpec){.rules = RULES({.name = "Z", .regex = "z([a-z]*!)?"})}, "z", 10000000, 1);
+    /* Every place may match, and none does. */
+    check_trap((GramLanguageSpec){.rules = RULES({.name = "A", .regex = "a|a+(?=a{9}!)"})}, "a", 500000, 1);
     /* Nothing ever matches. */
     check_trap((GramLanguageSpec){.rules = RULES({.name = "A", .regex = "\\p{L}+!"})}, "é語", 500000, 2);
     /* Thirty failed states are alive at once. */
@@ -144,12 +146,14 @@ static uint32_t random_below(uint32_t limit) {
 }
 
 static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char *text) {
+    const uint8_t *source = (const uint8_t *)text;
     GramRuleMatch best = {0, GRAM_RULE_NONE};
-    GramPlace place = {tables->modes[GRAM_MAIN_MODE].start, 0};
+    GramPlace place = {tables->start_states[0], 0};
     for (size_t length = strlen(text); place.offset < length && place.state != GRAM_DEAD_STATE;) {
-        place = gram_step_rules(tables, (const uint8_t *)text, length, place);
-        if (tables->states[place.state].rule != GRAM_RULE_NONE)
-            best = (GramRuleMatch){place.offset, tables->states[place.state].rule};
+        place = gram_step_rules(tables, source, length, place);
+        uint32_t rule = gram_rule_at(tables, source, length, place);
+        if (rule != GRAM_RULE_NONE)
+            best = (GramRuleMatch){place.offset, rule};
     }
     return best;
 }
@@ -161,7 +165,7 @@ static uint32_t compare_matches(const GramRuleTables *tables, const char *text) 
     uint32_t length = (uint32_t)strlen(text), accompanied = 0;
     for (uint32_t offset = 0; offset < length;) {
         accompanied += state.failed.count > 0;
-        GramRuleMatch match = gram_rule_match(tables, &state, (const uint8_t *)text, length, offset);
+        GramRuleMatch match = gram_rule_match(tables, &state, GRAM_MAIN_MODE, (const uint8_t *)text, length, offset);
         GramRuleMatch expected = match_step_by_step(tables, text + offset);
         CHECK(match.length == expected.length && match.rule == expected.rule);
         offset += match.length + random_below(4) / 2; /* At times a longer match wins, and at times it asks again. */
@@ -173,7 +177,7 @@ static uint32_t compare_matches(const GramRuleTables *tables, const char *text) 
 
 static void test_failed_states_change_no_match(void) {
     static const char *const regexes[] = {"a([abé]*!)?", "(aa)+b",        "(aaa|é)+!", "[ab]*a[ab]{3}!",
-                                          "a{40}[aé]*b", "b(a{7})*(!b)?", "[^!]+!!",   "é|(éa*)+b"};
+                                          "a{40}[aé]*b", "b(a{7})*(!b)?", "[^!]+!!",   "é|(éa*)+b", "[aé]+(?=b!)", "(aa)+(?![ab])", "a((?!ab).)*\\b"};
     static const char *const units[] = {"a", "a", "a", "b", "é", "!", "\xC3"};
     uint32_t accompanied = 0;
     for (int round = 0; round < 400; round++) {

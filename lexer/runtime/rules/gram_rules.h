@@ -9,10 +9,9 @@ typedef struct {
     uint32_t rule;
 } GramRuleMatch;
 
-/* The best rule of the current mode at `offset`. The language must have rules. Time is linear over all calls, as long
+/* The best rule of `start` at `offset`. The language must have rules. Time is linear over all calls, as long
  * as none starts before the end of the match before it. */
-GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
-                              uint32_t length, uint32_t offset);
+GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, uint32_t start, const uint8_t *source, uint32_t length, uint32_t offset);
 
 typedef struct {
     uint32_t end; /* Of the whole match, after `until` and the callback. */

@@ -39,7 +39,7 @@ static void scan_builtins(GramReader *reader, const uint8_t *start, GramLexeme *
 static void scan_rules(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
     const GramRuleTables *tables = &lexer->language->rules;
     uint32_t offset = lexer->position.offset;
-    GramRuleMatch match = gram_rule_match(tables, &lexer->rules, lexer->source, lexer->length, offset);
+    GramRuleMatch match = gram_rule_match(tables, &lexer->rules, lexer->rules.mode, lexer->source, lexer->length, offset);
     if (match.length == 0 || start + match.length < best->end)
         return;
     GramRuleOutcome outcome =
