@@ -1,7 +1,7 @@
 """The one interface that every lexer sits behind."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from gram.conformance.trial import Setup
 from gram.errors import GramError
@@ -10,12 +10,6 @@ from gram.records import Output
 
 if TYPE_CHECKING:
     from gram.reference.lexer import Lexer as ReferenceLexer
-
-OWN_LEXERS: Final = ("reference", "c")
-
-# In a record, a number and a kind that its lexer does not give, or its pair does not compare.
-ABSENT: Final = -(2**64)
-NO_KIND: Final = "?"
 
 
 @dataclass(frozen=True)
@@ -55,13 +49,9 @@ class CLexer:
 
 def open_lexer(impl: str, setup: Setup) -> "CLexer | ReferenceLexer":
     """Opens one of Gram's own two."""
-    if impl == "c":
-        return CLexer(setup)
-    if impl == "reference":
-        from gram.reference import lexer
+    from gram.reference import lexer
 
-        return lexer.Lexer(setup.language)
-    raise GramError(f"unknown lexer {impl!r}")
+    return CLexer(setup) if impl == "c" else lexer.Lexer(setup.language)
 
 
 class LoadedPair:
@@ -87,20 +77,17 @@ class LoadedPair:
             self._sides[side] = self._open(side)
         return self._sides[side]
 
-    def dead_rule_dispute(self) -> tuple[Failure, Failure] | None:
-        """Gives each side's list of the rules that can never win, if they differ."""
+    def outcomes(self, source: bytes) -> tuple[Outcome, Outcome]:
+        """What both sides give, or their lists of the rules that can never win, if those differ (12.12)."""
+        outcomes = self.run(0, source), self.run(1, source)
         first, second = (getattr(self.lexer(side), "dead_rules", None) for side in (0, 1))
-        if first is None or second is None or first == second:
-            return None
+        if first == second or None in (first, second) or any(isinstance(it, Failure) for it in outcomes):
+            return outcomes
         return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
 
     def _open(self, side: int) -> Lexer | Failure:
         try:
-            if self.setup.pair.is_own:
-                return open_lexer(self.setup.pair.impls[side], self.setup)
-            from gram.conformance.adapters.sides import open_side
-
-            return open_side(side, self.setup)
+            return self.setup.pair.open(side, self.setup)
         except LanguageTooLargeError as error:
             return Failure("too-large", detail=str(error))
         except LanguageError as error:
@@ -109,33 +96,6 @@ class LoadedPair:
             raise
         except Exception as error:
             return raised(error)
-
-
-def is_rejection(outcome: Outcome) -> bool:
-    return isinstance(outcome, Failure) and outcome.kind == "rejected"
-
-
-def same(one: Outcome, other: Outcome) -> bool:
-    """Two lexers need not reject a source for the same reason."""
-    return one == other or (is_rejection(one) and is_rejection(other))
-
-
-def outcome_of(side: int, loaded: LoadedPair, source: bytes) -> Outcome:
-    """`LoadedPair.run`, in the form that `Sandbox.call` takes."""
-    return loaded.run(side, source)
-
-
-def dead_rule_dispute(loaded: LoadedPair, _source: bytes) -> tuple[Failure, Failure] | None:
-    """`LoadedPair.dead_rule_dispute`, likewise."""
-    return loaded.dead_rule_dispute()
-
-
-def agree(loaded: LoadedPair, source: bytes) -> bool:
-    """Whether both sides give tokens, and the same ones: a claim for `Sandbox.holds`."""
-    outcome = loaded.run(0, source)
-    if is_rejection(outcome):
-        return is_rejection(loaded.run(1, source))
-    return not isinstance(outcome, Failure) and outcome == loaded.run(1, source) and not loaded.dead_rule_dispute()
 
 
 def raised(error: BaseException) -> Failure:
