@@ -1,9 +1,9 @@
 /* Patterns (section 8): what they match, what they score, and how a bad one is refused. */
 #include "lexing.h"
 
-static const GramPair entries[] = {{"digit", "[0-9]"},    {"word", "(?&digit)|k"}, {"loop", "a(?&again)"},
-                                   {"again", "(?&loop)"}, {"broken", "a(b"},       {"fenced", "(?P<f>a)"},
-                                   {NULL, NULL}};
+static const GramPair entries[] = {
+    {"digit", "[0-9]"}, {"word", "(?&digit)|k"}, {"loop", "a(?&again)"}, {"again", "(?&loop)"},
+    {"broken", "a(b"},  {"fenced", "(?P<f>a)"},  {"spaced", "a b"},      {NULL, NULL}};
 
 static GramBuildError error;
 
@@ -58,6 +58,20 @@ static void test_what_patterns_match(void) {
         {"(?i:(?&word))+", "1K", "a"},
         {"ab*?", "abbb", "b"},
         {"a+?b", "aab", "aa"},
+        {"[]a-c-e[]+", "]b-e[", "d"},
+        {"a{}{ }{a b}{", "a{}{ }{a b}{", "a"},
+        {"\\a\\0011\\101[\\b\\12\\<]+", "\a\0011A\b\n<", "\a\0011Ab"},
+        {"[[:upper:][:^ascii:]]+", "Aé", "a"},
+        {"(?i)[[:^upper:]]", "1", "a"},
+        {"[a-z--[aeiou]--x]", "b", "x"},
+        {"[[^a]&&\\p{Ll}]", "b", "a"},
+        {"(?i)[a-z--K]", "J", "\u212A"},
+        {"[--]", "-", "+"},
+        {"\\pL\\p{ script = GREEK }\\p{Uppercase-Letter}\\p{scx=Hira}\\p{Alpha}", "aλAーb", "aaAーb"},
+        {"(?s).(?-s:.)", "\na", "a\n"},
+        {"(?x) a + # more\n [ ] \\  (?#and) b", "aa  b", "aa b"},
+        {"(?ix)(?&spaced)", "A B", "AB"},
+        {"(?i)a(?-i:b)c", "AbC", "ABC"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (!matches(cases[i].regex, cases[i].yes) || matches(cases[i].regex, cases[i].no))
@@ -73,13 +87,13 @@ static void test_bad_patterns(void) {
         {"é(a", 2, "never closed"},
         {"a)", 2, "closes no group"},
         {"a[b", 2, "never closed"},
-        {"[]", 1, "empty"},
+        {"[]", 1, "never closed"},
         {"[b-a]", 2, "backwards"},
-        {"[a-c-e]", 5, "neither first nor last"},
+        {"[\\w-e]", 4, "\\-"},
         {"[a-\\d]", 4, "class escape"},
         {"[^\\s\\S]", 1, "matches no character"},
         {"\\p{Cs}", 1, "matches no character"},
-        {"\\p{Greek}", 1, "not a general category"},
+        {"\\p{Klingon}", 1, "not a general category"},
         {"*a", 1, "nothing to repeat"},
         {"a+*", 3, "one repeat"},
         {"a{2,1}", 2, "out of order"},
@@ -91,9 +105,29 @@ static void test_bad_patterns(void) {
         {"\\uD800", 1, "surrogate"},
         {"\\q", 1, "unknown"},
         {"a\xFF", 2, "UTF-8"},
-        {"^a", 1, "anchors"},
-        {"a\\b", 2, "anchors"},
-        {"a(?<!b)", 2, "look-around"},
+        {"a\\b+", 4, "nothing to repeat"},
+        {"a(?<!b)", 2, "look-behind"},
+        {"a(?=b(?!c))", 6, "in another (spec 8.16)"},
+        {"a(?=b+)", 6, "upper count"},
+        {"a(?=b|(cc){16}d)", 2, "at most 32"},
+        {"a.*?$", 3, "lazy"},
+        {"{DIGIT}+", 1, "(?&name)"},
+        {"[a-z]{-}[x]", 6, "--"},
+        {"[:alpha:]", 1, "[[:alpha:]]"},
+        {"[[:Alpha:]]", 2, "no such class"},
+        {"[a[b]]", 6, "\\]"},
+        {"[+--/]", 3, "takes no character"},
+        {"[a&&]", 5, "needs an operand"},
+        {"[a||b]", 3, "once"},
+        {"[a-z&&a-m--c]", 10, "nest"},
+        {"\\<if", 1, "\\b"},
+        {"a\\Z", 2, "\\z"},
+        {"\\e", 1, "\\x1b"},
+        {"\\400", 1, "\\377"},
+        {"(?i-i:a)", 5, "twice"},
+        {"(?-m:a)", 1, "\\A"},
+        {"(?x)a\u2028", 6, "\\u{"},
+        {"a(?#b", 2, "never closed"},
         {"(a)\\1", 4, "back-references"},
         {"a(?i)b", 2, "only start"},
         {"(?&none)", 4, "no entry"},

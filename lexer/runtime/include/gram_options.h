@@ -16,7 +16,17 @@
 #ifndef GRAM_OPTIONS_H
 #define GRAM_OPTIONS_H
 
-typedef enum { GRAM_UNICODE_NONE = 0, GRAM_UNICODE_XID, GRAM_UNICODE_C11 } GramUnicodeNames;
+typedef enum {
+    GRAM_UNICODE_NONE = 0,
+    GRAM_UNICODE_XID,
+    GRAM_UNICODE_C11,
+    GRAM_UNICODE_XID_14_0,
+    GRAM_UNICODE_XID_15_0,
+    GRAM_UNICODE_XID_15_1,
+    GRAM_UNICODE_XID_16_0,
+    GRAM_UNICODE_XID_17_0,
+    GRAM_UNICODE_XID_18_0
+} GramUnicodeNames;
 typedef enum { GRAM_ZEROS_DECIMAL = 0, GRAM_ZEROS_OCTAL, GRAM_ZEROS_ZEROS, GRAM_ZEROS_NEVER } GramLeadingZeros;
 typedef enum { GRAM_HEX_NONE = 0, GRAM_HEX_TWO, GRAM_HEX_ANY } GramHexEscapes;
 typedef enum { GRAM_SURROGATES_ERROR = 0, GRAM_SURROGATES_KEEP, GRAM_SURROGATES_JOIN } GramSurrogates;
@@ -35,7 +45,8 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
 
 /* clang-format off */
 #define GRAM_IDENTIFIER_OPTIONS(X) \
-    X(CHOICE, unicode, GRAM_UNICODE_XID, GramUnicodeNames, "none", "xid", "c11") \
+    X(CHOICE, unicode, GRAM_UNICODE_XID, GramUnicodeNames, "none", "xid", "c11", \
+      "xid-14.0", "xid-15.0", "xid-15.1", "xid-16.0", "xid-17.0", "xid-18.0") \
     X(INPUT, extra_start, "", const char *) \
     X(INPUT, extra_continue, "", const char *) \
     X(FLAG, universal_names, false) \
