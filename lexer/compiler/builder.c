@@ -1,7 +1,9 @@
 /* Building a language: runs the passes in order, and cleans up after one that gives up.
  *
+ *     sources.c                                    encoding, line ends and white space
  *     names.c, keyword*.c, markers.c, literals.c   the built-in scanners (passes.h)
  *     rules.c                                      the rules: regex/ reads their patterns, dfa/ makes one DFA of them
+ *     modes.c, last_token.c                        which rules compete where (context.h)
  *     vector/                                      what the vector path may take (vector/proofs.h)
  *     options.c, memory.c, refusal.c, texts.c      what all of those share
  *
@@ -13,10 +15,17 @@
 #include "passes.h"
 #include "rules.h"
 
-static GramDiagCode code_named(GramCompiler *compiler, const char *name) {
-    for (int code = 0; code < GRAM_CODE_COUNT; code++)
-        if (strcmp(gram_diag_code_name((GramDiagCode)code), name) == 0)
-            return (GramDiagCode)code;
+GramDiagCode gram_code_named(const char *name) {
+    int code = 0;
+    while (code < GRAM_CODE_COUNT && strcmp(gram_diag_code_name((GramDiagCode)code), name) != 0)
+        code++;
+    return (GramDiagCode)code;
+}
+
+static GramDiagCode require_code(GramCompiler *compiler, const char *name) {
+    GramDiagCode code = gram_code_named(name);
+    if (code != GRAM_CODE_COUNT)
+        return code;
     gram_refuse(compiler, "%s in diagnostics.severity is not a diagnostic code", gram_quote(compiler, name));
 }
 
@@ -26,7 +35,7 @@ static void compile_diagnostics(GramCompiler *compiler) {
     for (int code = 0; code < GRAM_CODE_COUNT; code++)
         language->severities[code] = (uint8_t)gram_diag_default_severity((GramDiagCode)code);
     for (const GramSeveritySpec *entry = spec->severities; entry && entry->code; entry++)
-        language->severities[code_named(compiler, entry->code)] =
+        language->severities[require_code(compiler, entry->code)] =
             gram_require_choice(compiler, "diagnostics.", "severity", (int)entry->severity, GRAM_SEV_FATAL);
 }
 
@@ -46,6 +55,8 @@ static GramRoute route_of(const GramLanguage *language, uint8_t byte, bool quote
     case GRAM_STARTS_BLANK:
         return GRAM_ROUTE_BLANK;
     case GRAM_STARTS_LINE_END:
+        if (language->context.newline_after || (byte == '\r' && !(language->line_ends & GRAM_ENDS_CR)))
+            return GRAM_ROUTE_STEP;
         return GRAM_ROUTE_LINE_END;
     case GRAM_STARTS_NAME:
         return starts_name ? GRAM_ROUTE_NAME : GRAM_ROUTE_STEP;
@@ -74,6 +85,7 @@ static void compile(GramCompiler *compiler) {
     gram_copy_options(compiler, &gram_language_options, compiler->spec, language);
     compiler->is_covered = gram_options_are_covered(&gram_language_options, compiler->spec);
     compile_diagnostics(compiler);
+    gram_compile_source(compiler);
     gram_compile_names(compiler);
     gram_compile_keywords(compiler);
     gram_compile_symbols(compiler);

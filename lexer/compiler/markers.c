@@ -1,7 +1,7 @@
-/* The fixed texts of a language: symbols, comment markers, white space and what layout adds (12.2 to 12.4, 12.7). */
+/* The fixed texts of a language: symbols, comment markers and what layout adds (12.2 to 12.4, 12.7). */
 #include <string.h>
 
-#include "gram_reader.h"
+#include "gram_scanners.h"
 #include "passes.h"
 
 /* Checks the texts and makes a trie from each to its index. */
@@ -17,21 +17,25 @@ static GramTextList compile_markers(GramCompiler *compiler, const char *what, Gr
 }
 
 uint32_t gram_find_symbol(const GramLanguage *language, const char *text) {
-    const GramTrie *trie = &language->symbols.trie;
-    uint32_t node = 0;
-    for (; *text; text++)
-        if ((node = gram_trie_child(trie, node, (uint8_t)*text)) == 0)
-            return GRAM_NONE;
-    return trie->nodes[node].value;
+    return gram_symbol_spelled(language, (const uint8_t *)text, (const uint8_t *)text + strlen(text));
 }
 
-static void mark_bracket(GramCompiler *compiler, int8_t *brackets, const char *text, int8_t change) {
+static void mark_bracket(GramCompiler *compiler, int8_t *brackets, const char *text, int8_t change,
+                         const char *clause) {
     uint32_t index = text ? gram_find_symbol(compiler->language, text) : GRAM_NONE;
     if (index == GRAM_NONE)
-        gram_refuse(compiler, "bracket %s is not one of the symbols", gram_quote(compiler, text ? text : ""));
+        gram_refuse(compiler, "bracket %s is not one of the symbols (spec %s)", gram_quote(compiler, text ? text : ""),
+                    clause);
     if (brackets[index] != 0)
-        gram_refuse(compiler, "bracket %s is given twice", gram_quote(compiler, text));
+        gram_refuse(compiler, "bracket %s is given twice (spec %s)", gram_quote(compiler, text), clause);
     brackets[index] = change;
+}
+
+void gram_mark_brackets(GramCompiler *compiler, const GramPair *pairs, int8_t *brackets, const char *clause) {
+    for (; pairs && pairs->first; pairs++) {
+        mark_bracket(compiler, brackets, pairs->first, 1, clause);
+        mark_bracket(compiler, brackets, pairs->second, -1, clause);
+    }
 }
 
 void gram_compile_symbols(GramCompiler *compiler) {
@@ -45,10 +49,7 @@ void gram_compile_symbols(GramCompiler *compiler) {
         compiler->language->classes[(uint8_t)spec->symbols[i][1]] |= spec->symbols[i][1] ? GRAM_CLASS_SECOND : 0;
 
     int8_t *brackets = gram_keep(compiler, count, sizeof *brackets);
-    for (const GramPair *pair = spec->indentation ? spec->indentation->brackets : NULL; pair && pair->first; pair++) {
-        mark_bracket(compiler, brackets, pair->first, 1);
-        mark_bracket(compiler, brackets, pair->second, -1);
-    }
+    gram_mark_brackets(compiler, spec->indentation ? spec->indentation->brackets : NULL, brackets, "12.7");
     symbols->brackets = brackets;
 }
 
@@ -70,30 +71,6 @@ void gram_compile_comments(GramCompiler *compiler) {
     comments->closers = gram_keep_texts(compiler, closers, count);
     gram_copy_options(compiler, &gram_comment_options, spec, comments);
     gram_mark_starts(compiler->language, &comments->trie, GRAM_STARTS_COMMENT);
-}
-
-static bool has_builtin_scanner(const GramLanguageSpec *spec) {
-    return (spec->keywords && *spec->keywords) || (spec->symbols && *spec->symbols) ||
-           (spec->groups && spec->groups->name) || spec->identifiers || spec->numbers || spec->strings ||
-           spec->comments || spec->indentation;
-}
-
-void gram_compile_whitespace(GramCompiler *compiler) {
-    GramLanguage *language = compiler->language;
-    const char *whitespace = compiler->spec->whitespace;
-    if (!whitespace)
-        whitespace = has_builtin_scanner(compiler->spec) ? " \t\f\n" : "";
-    for (const uint8_t *at = (const uint8_t *)whitespace; *at; at++) {
-        if (*at > ' ')
-            gram_refuse(compiler, "whitespace %s may hold only spaces and ASCII control characters",
-                        gram_quote(compiler, whitespace));
-        if (gram_is_line_end(*at)) {
-            language->starts['\n'] = language->starts['\r'] = GRAM_STARTS_LINE_END;
-        } else {
-            language->starts[*at] = GRAM_STARTS_BLANK;
-            language->classes[*at] = GRAM_CLASS_BLANK;
-        }
-    }
 }
 
 void gram_compile_layout(GramCompiler *compiler) {

@@ -1,9 +1,9 @@
 /* The characters of names (section 3, 12.3). */
-#include <assert.h>
 #include <string.h>
 
 #include "gram_reader.h"
 #include "passes.h"
+#include "regex/tree.h"
 #include "regex/unicode_data.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -21,6 +21,7 @@ static const GramRange c11_ranges[] = {
 static const GramRange c11_combining_ranges[] = {{0x300, 0x36F}, {0x1DC0, 0x1DFF}, {0x20D0, 0x20FF}, {0xFE20, 0xFE2F}};
 
 typedef struct {
+    GramCompiler *compiler;
     uint8_t blocks[(GRAM_MAX_CODE_POINT + 1) / BLOCK_SIZE];
     uint64_t words[MAX_BLOCKS][GRAM_SET_BLOCK_WORDS];
     uint32_t index_count, block_count;
@@ -29,6 +30,7 @@ typedef struct {
 static SetBuilder *new_set(GramCompiler *compiler) {
     SetBuilder *set = gram_scratch(compiler, 1, sizeof *set);
     memset(set->words[FULL_BLOCK], 0xFF, sizeof *set->words);
+    set->compiler = compiler;
     set->block_count = FULL_BLOCK + 1;
     return set;
 }
@@ -41,7 +43,11 @@ static uint32_t add_some(SetBuilder *set, uint32_t code, uint32_t end) {
         return code + BLOCK_SIZE;
     }
     if (*block == EMPTY_BLOCK) {
-        assert(set->block_count < MAX_BLOCKS);
+        if (set->block_count == MAX_BLOCKS)
+            gram_too_large(
+                set->compiler,
+                "the characters of names are too scattered: they fill part of over %d blocks of %d code points",
+                MAX_BLOCKS - 2, BLOCK_SIZE);
         *block = (uint8_t)set->block_count++;
     }
     uint32_t room = 64 - code % 64, count = end - code < room ? end - code : room;
@@ -83,6 +89,37 @@ static GramCodeSet c11_set(GramCompiler *compiler, bool with_combining) {
     return keep_set(compiler, set);
 }
 
+/* `pattern` must be one class or class escape, such as [\p{L}\p{Nd}] or \p{ID_Start} (3.6). */
+static GramCodeSet set_of_pattern(GramCompiler *compiler, const char *key, const char *pattern) {
+    GramRuleSpec rule = {.name = key, .regex = pattern};
+    GramBudget budget = {.compiler = compiler, .rules = &rule, .rule_count = 1, .shares = &(size_t){0}};
+    GramPatterns patterns;
+    gram_patterns_init(&patterns, &budget);
+    const GramNode *sequence = NULL;
+    if (pattern[0] == '[' || (pattern[0] == '\\' && pattern[1] && strchr("dDwWsSpP", pattern[1])))
+        sequence = gram_read_pattern(&patterns).root->last;
+    if (!sequence || sequence->previous || sequence->last->previous || sequence->last->kind != GRAM_NODE_SET)
+        gram_refuse(compiler, "%s %s must be one class or class escape, such as \\p{L} (spec 12.17)", key,
+                    gram_quote(compiler, pattern));
+    GramSlice bounds = gram_interned(&patterns.sets.bounds, sequence->last->set);
+    SetBuilder *set = new_set(compiler);
+    for (size_t i = 0; i < bounds.count; i += 2)
+        add_ranges(set, &(GramRange){bounds.items[i], bounds.items[i + 1] - 1}, 1);
+    return keep_set(compiler, set);
+}
+
+/* What `unicode` adds to the start characters, or to the continue characters (3.3). */
+static GramCodeSet set_of_choice(GramCompiler *compiler, GramUnicodeNames unicode, bool continues) {
+    if (unicode == GRAM_UNICODE_NONE)
+        return (GramCodeSet){0};
+    if (unicode == GRAM_UNICODE_C11)
+        return c11_set(compiler, continues);
+    size_t version = unicode == GRAM_UNICODE_XID ? gram_unicode_xid_count - 1 : (size_t)unicode - GRAM_UNICODE_XID_14_0;
+    const GramUnicodeXid *xid = &gram_unicode_xids[version];
+    return continues ? set_of_ranges(compiler, xid->rest, xid->rest_count)
+                     : set_of_ranges(compiler, xid->start, xid->start_count);
+}
+
 static void add_extras(GramCompiler *compiler, const char *option, const char *extras, uint8_t classes) {
     for (const char *at = extras; at && *at; at++) {
         if (!gram_is_punctuation((uint8_t)*at) || *at == '\\')
@@ -94,20 +131,13 @@ static void add_extras(GramCompiler *compiler, const char *option, const char *e
 
 static void add_unicode(GramCompiler *compiler, const GramIdentifierSpec *spec) {
     GramLanguage *language = compiler->language;
-    uint8_t unicode = language->names.unicode;
-    if (unicode == GRAM_UNICODE_NONE)
-        return;
-    if (unicode == GRAM_UNICODE_C11) {
-        language->names.start = c11_set(compiler, false);
-        language->names.rest = c11_set(compiler, true);
-    } else {
-        size_t version =
-            unicode == GRAM_UNICODE_XID ? gram_unicode_xid_count - 1 : (size_t)unicode - GRAM_UNICODE_XID_14_0;
-        const GramUnicodeXid *xid = &gram_unicode_xids[version];
-        language->names.start = set_of_ranges(compiler, xid->start, xid->start_count);
-        language->names.rest = set_of_ranges(compiler, xid->rest, xid->rest_count);
-    }
-    for (int byte = GRAM_FIRST_LEAD_BYTE; byte <= GRAM_LAST_LEAD_BYTE; byte++)
+    language->names.start = spec->unicode_start
+                                ? set_of_pattern(compiler, "identifiers.unicode_start", spec->unicode_start)
+                                : set_of_choice(compiler, spec->unicode, false);
+    language->names.rest = spec->unicode_continue
+                               ? set_of_pattern(compiler, "identifiers.unicode_continue", spec->unicode_continue)
+                               : set_of_choice(compiler, spec->unicode, true);
+    for (int byte = 0x80; byte <= UINT8_MAX && language->names.start.block_count > 0; byte++)
         language->starts[byte] |= GRAM_STARTS_NAME;
     if (spec->universal_names)
         language->starts['\\'] |= GRAM_STARTS_NAME;

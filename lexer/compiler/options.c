@@ -198,8 +198,8 @@ static bool records_equal(const GramField *list, const void *one, const void *ot
     }
 }
 
-static const char *text_of(const void *value) {
-    const char *text = *(const char *const *)value;
+const char *gram_text_of(const GramField *field, const void *spec) {
+    const char *text = *(const char *const *)value_of(field, spec);
     return text ? text : "";
 }
 
@@ -207,7 +207,7 @@ static bool values_equal(const GramField *field, const void *one, const void *ot
     const void *left = value_of(field, one), *right = value_of(field, other);
     switch (field->type->sort) {
     case GRAM_VALUE_TEXT:
-        return strcmp(text_of(left), text_of(right)) == 0;
+        return strcmp(gram_text_of(field, one), gram_text_of(field, other)) == 0;
     case GRAM_VALUE_BOOL:
         return *(const bool *)left == *(const bool *)right;
     case GRAM_VALUE_INTEGER:

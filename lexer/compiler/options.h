@@ -50,6 +50,9 @@ void gram_copy_options(GramCompiler *compiler, const GramRecordType *type, const
 /* A NULL text counts as "", and a NULL list as an empty one. */
 bool gram_is_default(const GramRecordType *type, const GramField *field, const void *spec);
 
+/* The value of a field that is a text, with "" for NULL. */
+const char *gram_text_of(const GramField *field, const void *spec);
+
 /* The record that a table points at, or the nth of a list whose earlier ones are there. NULL if there is none. */
 const void *gram_nth_record(const GramField *field, const void *spec, size_t n);
 

@@ -5,6 +5,7 @@
 
 #include "options.h"
 
+void gram_compile_source(GramCompiler *compiler); /* Its encoding and line ends. */
 void gram_compile_names(GramCompiler *compiler);
 void gram_compile_keywords(GramCompiler *compiler); /* And groups. */
 void gram_compile_symbols(GramCompiler *compiler);
@@ -20,6 +21,18 @@ bool gram_options_are_covered(const GramRecordType *type, const void *spec);
 
 /* The index of a symbol, or GRAM_NONE. */
 uint32_t gram_find_symbol(const GramLanguage *language, const char *text);
+
+/* Writes 1 for each opening symbol and -1 for each closing one. `clause` is for a refusal. */
+void gram_mark_brackets(GramCompiler *compiler, const GramPair *pairs, int8_t *brackets, const char *clause);
+
+/* The code that has a name such as "bad-escape", or GRAM_CODE_COUNT. */
+GramDiagCode gram_code_named(const char *name);
+
+/* Whether a language may have a rule or a mode report the code of this name. */
+static inline bool gram_is_code_of_a_match(const char *name) {
+    GramDiagCode code = gram_code_named(name);
+    return code != GRAM_CODE_COUNT && code != GRAM_CODE_SOURCE_TOO_LARGE;
+}
 
 /* Makes the perfect hash of `spellings`, which are distinct and in order of id. */
 void gram_build_keyword_hash(GramCompiler *compiler, const GramTextList *spellings);
@@ -37,8 +50,5 @@ static inline bool gram_is_punctuation(uint8_t byte) {
     return (byte >= '!' && byte <= '/') || (byte >= ':' && byte <= '@') || (byte >= '[' && byte <= '`') ||
            (byte >= '{' && byte <= '~');
 }
-
-/* The first byte of every code point beyond ASCII is one of these. */
-enum { GRAM_FIRST_LEAD_BYTE = 0xC2, GRAM_LAST_LEAD_BYTE = 0xF4 };
 
 #endif

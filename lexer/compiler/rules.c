@@ -1,15 +1,13 @@
-/* Checks the rules of a language (12.7 to 12.12), names their kinds and modes, and has their automaton built. */
+/* Compiles the rules of a language: numbers their kinds, fills each one's record, and has their DFA built. */
 #include "rules.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "dfa/dfa.h"
-#include "gram_rule_scan.h"
-#include "gram_utf8.h"
-#include "options.h"
+#include "context.h"
+#include "passes.h"
 
-enum { MAX_PRIORITY = 1000000, MAX_RULES = 65535, MAX_MODES = 65535 };
+enum { MAX_RULES = 65535 };
 
 typedef struct {
     GramCompiler *compiler;
@@ -17,8 +15,9 @@ typedef struct {
     GramBudget budget;
     GramPatterns patterns;
     GramNfa nfa;
-    GramInterner kinds, modes; /* By name. */
-    GramWords mode_names;      /* In `texts`. */
+    uint32_t *entries; /* By rule: its first NFA state. */
+    GramContext context;
+    GramWords kind_names; /* In `texts`. */
     GramRule *rules;
     char *texts;
     size_t text_size, text_capacity;
@@ -39,63 +38,12 @@ static uint32_t add_whole_text(Work *work, const char *text) {
     return text != NULL ? add_text(work, text, strlen(text)) : 0;
 }
 
-static uint32_t number_of(Work *work, GramInterner *names, const char *name) {
-    return gram_intern_text(work->compiler, names, name, strlen(name));
-}
-
-static GramTexts modes_of(const GramRuleSpec *rule) {
-    static const char *const main_alone[] = {"main", NULL};
-    return rule->modes != NULL ? rule->modes : main_alone;
-}
-
-/* The rules as written (12.8). */
-
-static _Noreturn void refuse_rule(GramCompiler *compiler, const GramRuleSpec *rule, const char *why) {
-    gram_refuse(compiler, "rule %s: %s", gram_quote(compiler, rule->name), why);
-}
-
-static void require_name(GramCompiler *compiler, const GramRuleSpec *rule, const char *key, const char *text) {
-    if (*text == '\0' || text[gram_name_length(text)] != '\0')
-        gram_refuse(compiler, "rule %s: the %s %s must be an ASCII letter or _, then those and digits",
-                    gram_quote(compiler, rule->name), key, gram_quote(compiler, text));
-}
-
-static void check_until(GramCompiler *compiler, const GramRuleSpec *rule) {
-    const uint8_t *at = (const uint8_t *)rule->until, *end = at + strlen(rule->until);
-    if (at == end || end - at > GRAM_MAX_UNTIL)
-        refuse_rule(compiler, rule, "`until` must be 1 to 255 bytes long");
-    while (at < end) {
-        GramUnit unit = gram_read_unit(at, end);
-        if (unit.code == GRAM_ILL_FORMED)
-            refuse_rule(compiler, rule, "`until` is not valid UTF-8");
-        at += unit.length;
-    }
-}
-
-static void check_rule(GramCompiler *compiler, const GramRuleSpec *rule) {
-    require_name(compiler, rule, "name", rule->name);
-    if (strcmp(rule->name, "EOF") == 0 || strcmp(rule->name, "ERROR") == 0)
-        refuse_rule(compiler, rule, "only the lexer itself gives EOF and ERROR; choose another name");
-    if ((rule->token == NULL) == (rule->regex == NULL))
-        refuse_rule(compiler, rule, "it needs exactly one of `token` and `regex`");
-    if (rule->has_priority && (rule->priority < 0 || rule->priority > MAX_PRIORITY))
-        refuse_rule(compiler, rule, "`priority` must be from 0 to 1000000");
-    if (modes_of(rule)[0] == NULL)
-        refuse_rule(compiler, rule, "`modes` is empty");
-    for (GramTexts mode = modes_of(rule); *mode != NULL; mode++)
-        require_name(compiler, rule, "mode", *mode);
-    if (rule->callback_name != NULL)
-        require_name(compiler, rule, "callback", rule->callback_name);
-    if (rule->until != NULL)
-        check_until(compiler, rule);
-}
-
 /* The declared rules, and then one for each entry of `skip` (11.1). */
 static GramBudget gather_rules(GramCompiler *compiler) {
     const GramLanguageSpec *spec = compiler->spec;
     size_t declared = 0;
     while (spec->rules != NULL && spec->rules[declared].name != NULL)
-        check_rule(compiler, &spec->rules[declared++]);
+        gram_check_rule(compiler, &spec->rules[declared++]);
     size_t count = declared + gram_count_texts(spec->skip);
     if (count > MAX_RULES)
         gram_too_large(compiler, "the language is too large: it has over %d rules", MAX_RULES);
@@ -114,40 +62,34 @@ static GramBudget gather_rules(GramCompiler *compiler) {
                         .shares = gram_scratch(compiler, count, sizeof(size_t))};
 }
 
-/* Kinds and modes, numbered in order of first appearance. */
+/* Kinds are numbered in order of first appearance, after the built-in ones (2.1). */
+static uint32_t number_kind(Work *work, const char *name) {
+    uint32_t kind = gram_number_name(work->compiler, &work->context.kinds, name);
+    if (kind == GRAM_BUILTIN_KIND_COUNT + work->kind_names.count)
+        gram_push(work->compiler, &work->kind_names, add_whole_text(work, name));
+    return kind;
+}
 
 static void name_kinds(Work *work) {
     for (uint32_t kind = 0; kind < GRAM_BUILTIN_KIND_COUNT; kind++)
-        number_of(work, &work->kinds, gram_kind_name(work->compiler->language, kind));
-    GramWords names = {0};
+        number_kind(work, gram_kind_name(work->compiler->language, kind));
     for (uint32_t i = 0; i < work->budget.rule_count; i++) {
         const GramRuleSpec *spec = &work->budget.rules[i];
-        GramRule *rule = &work->rules[i];
-        rule->name = add_whole_text(work, spec->name);
-        if (spec->skip)
-            continue;
-        rule->kind = number_of(work, &work->kinds, spec->name);
-        if (rule->kind == GRAM_BUILTIN_KIND_COUNT + names.count)
-            gram_push(work->compiler, &names, rule->name);
+        work->rules[i].name = add_whole_text(work, spec->name);
+        work->rules[i].kind = spec->skip ? GRAM_TOKEN_EOF : number_kind(work, spec->name);
+        work->rules[i].body = spec->body ? number_kind(work, spec->body) : GRAM_TOKEN_EOF;
     }
-    work->tables->kind_count = (uint32_t)names.count;
-    work->tables->kind_names = gram_keep_copy(work->compiler, names.items, names.count, sizeof *names.items);
+    const GramWords *names = &work->kind_names;
+    work->tables->kind_count = (uint32_t)names->count;
+    work->tables->kind_names = gram_keep_copy(work->compiler, names->items, names->count, sizeof *names->items);
 }
 
-static void add_mode(Work *work, const char *name) {
-    if (number_of(work, &work->modes, name) == work->mode_names.count)
-        gram_push(work->compiler, &work->mode_names, add_whole_text(work, name));
-    if (work->modes.count > MAX_MODES)
-        gram_too_large(work->compiler, "the language is too large: it has over %d modes", MAX_MODES);
-}
-
-static void name_modes(Work *work) {
-    add_mode(work, "main");
-    for (uint32_t i = 0; i < work->budget.rule_count; i++)
-        for (GramTexts mode = modes_of(&work->budget.rules[i]); *mode != NULL; mode++)
-            add_mode(work, *mode);
-    work->nfa.start_count = work->modes.count;
-    work->nfa.starts = gram_scratch(work->compiler, work->modes.count, sizeof(GramWords));
+static void compile_context(Work *work) {
+    gram_classify_last_tokens(&work->context);
+    GramMode *modes;
+    GramTexts names = gram_compile_modes(&work->context, &modes);
+    for (uint32_t mode = 0; mode < work->tables->mode_count; mode++)
+        modes[mode].name = add_whole_text(work, names[mode]);
 }
 
 /* Each rule on its own. */
@@ -161,14 +103,17 @@ static void set_closer(Work *work, GramRule *rule, const char *until, const Gram
     rule->fence_after = pattern->fence_after;
 }
 
-static uint16_t pushed_mode(Work *work, const GramRuleSpec *spec) {
-    if (spec->push == NULL)
-        return GRAM_RULE_NONE;
-    uint32_t mode = number_of(work, &work->modes, spec->push);
-    if (mode == work->nfa.start_count)
-        gram_refuse(work->compiler, "rule %s: it pushes the mode %s, which no rule belongs to",
-                    gram_quote(work->compiler, spec->name), gram_quote(work->compiler, spec->push));
-    return (uint16_t)mode;
+/* With no keywords, the value of a rule named KEYWORD is 0 like any other's; and so for symbols (11.12). */
+static uint8_t value_kind_of(const GramLanguage *language, const GramRuleSpec *spec) {
+    if (strcmp(spec->name, "KEYWORD") == 0 && language->keywords.texts.count > 0)
+        return GRAM_TOKEN_KEYWORD;
+    return strcmp(spec->name, "SYMBOL") == 0 && language->symbols.texts.count > 0 ? GRAM_TOKEN_SYMBOL : GRAM_TOKEN_EOF;
+}
+
+static bool is_quiet(const GramRuleSpec *spec, const GramRule *rule) {
+    return !spec->pop && !spec->push && !spec->callback && !spec->callback_name && !spec->mark && !spec->error &&
+           !spec->body && !spec->until_line && !spec->suffix && spec->decode == GRAM_DECODE_NONE &&
+           rule->value_kind == GRAM_TOKEN_EOF;
 }
 
 static void add_rule(Work *work, uint32_t index) {
@@ -176,26 +121,38 @@ static void add_rule(Work *work, uint32_t index) {
     work->budget.rule = index;
     GramPattern pattern = gram_read_pattern(&work->patterns);
     if (pattern.root->score == 0)
-        refuse_rule(work->compiler, spec, "it matches the empty text");
+        gram_refuse_rule(work->compiler, spec, "it matches the empty text (spec 12.8)");
 
     GramRule *rule = &work->rules[index];
     gram_copy_options(work->compiler, &gram_rule_options, spec, rule);
-    rule->push = pushed_mode(work, spec);
     rule->callback_name = add_whole_text(work, spec->callback_name);
-    rule->plain = work->compiler->is_covered && !spec->pop && !spec->push && !spec->until && !spec->callback &&
-                  !spec->callback_name;
+    rule->error = (uint8_t)(spec->error ? gram_code_named(spec->error) : GRAM_CODE_COUNT);
+    rule->value_kind = value_kind_of(work->compiler->language, spec);
+    rule->indents_spaces = spec->until_indent && strchr(spec->until_indent, ' ');
+    rule->indents_tabs = spec->until_indent && strchr(spec->until_indent, '\t');
+    rule->quiet = work->compiler->is_covered && is_quiet(spec, rule);
+    rule->plain = rule->quiet && !spec->until;
     if (spec->until != NULL)
         set_closer(work, rule, spec->until, &pattern);
 
     work->nfa.priorities[index] = spec->has_priority ? (uint32_t)spec->priority : pattern.root->score;
-    uint32_t entry = gram_add_to_nfa(&work->nfa, pattern.root);
-    for (GramTexts mode = modes_of(spec); *mode != NULL; mode++)
-        gram_push(work->compiler, &work->nfa.starts[number_of(work, &work->modes, *mode)], entry);
+    work->entries[index] = gram_add_to_nfa(&work->nfa, pattern.root);
 }
 
 /* All the rules together. */
 
-static void build_automaton(Work *work) {
+static void add_starts(Work *work) {
+    const GramInterner *starts = &work->context.starts;
+    work->nfa.start_count = starts->count;
+    work->nfa.starts = gram_scratch(work->compiler, starts->count, sizeof *work->nfa.starts);
+    for (uint32_t start = 0; start < starts->count; start++) {
+        GramSlice rules = gram_interned(starts, start);
+        for (size_t i = 0; i < rules.count; i++)
+            gram_push(work->compiler, &work->nfa.starts[start], work->entries[rules.items[i]]);
+    }
+}
+
+static void build_dfa(Work *work) {
     GramRuleTables *tables = work->tables;
     GramAlphabet alphabet = gram_find_alphabet(&work->nfa, &work->patterns.sets);
     GramDfa dfa = gram_determinize(&work->nfa, &alphabet);
@@ -207,51 +164,7 @@ static void build_automaton(Work *work) {
         gram_blame(&work->budget, GRAM_MAX_WATCHED_STATES, "states from which a scan can go any distance and fail");
     gram_fill_transitions(work->compiler, &dfa, &alphabet, tables);
     gram_fill_states(work->compiler, &dfa, &alphabet, tables);
-
-    GramMode *modes = gram_keep(work->compiler, work->modes.count, sizeof *modes);
-    for (uint32_t mode = 0; mode < work->modes.count; mode++)
-        modes[mode] = (GramMode){.name = work->mode_names.items[mode]};
-    tables->modes = modes;
-    tables->mode_count = work->modes.count;
-}
-
-/* A rule that a decision can give. */
-static uint32_t some_rule_of(const GramRuleTables *tables, uint32_t rule) {
-    while (gram_is_decision(tables, rule)) {
-        size_t decision = rule - tables->rule_count;
-        rule = tables->decisions_at_end[decision];
-        for (size_t row = 0; rule == GRAM_RULE_NONE; row++)
-            rule = tables->decisions[row * tables->decision_count + decision];
-    }
-    return rule;
-}
-
-/* A rule of `main` whose pattern matches all of `text` in some context (8.17), or NULL. */
-static const GramRuleSpec *rule_that_matches(const Work *work, const char *text) {
-    const GramRuleTables *tables = work->tables;
-    for (size_t before = 0; before < (tables->looks_behind ? GRAM_BEFORE_COUNT : 1); before++) {
-        GramPlace place = {tables->start_states[(size_t)GRAM_MAIN_MODE * GRAM_BEFORE_COUNT + before], 0};
-        for (size_t length = strlen(text); place.offset < length;)
-            place = gram_step_rules(tables, (const uint8_t *)text, length, place);
-        if (tables->states[place.state].rule != GRAM_RULE_NONE)
-            return &work->budget.rules[some_rule_of(tables, tables->states[place.state].rule)];
-    }
-    return NULL;
-}
-
-/* A rule beats a built-in scanner at equal length, which must not cost a keyword (12.11) or the layout (12.7). */
-static void check_shadows(const Work *work) {
-    GramCompiler *compiler = work->compiler;
-    const GramTextList *keywords = &compiler->language->keywords.texts;
-    for (uint32_t id = 0; id < keywords->count; id++) {
-        const GramRuleSpec *rule = rule_that_matches(work, gram_text(keywords, id));
-        if (rule != NULL)
-            gram_refuse(compiler, "rule %s would shadow the keyword %s; make that a `token` rule, or use [identifiers]",
-                        gram_quote(compiler, rule->name), gram_quote(compiler, gram_text(keywords, id)));
-    }
-    const GramRuleSpec *rule = rule_that_matches(work, "\n");
-    if (rule != NULL && compiler->spec->indentation != NULL)
-        refuse_rule(compiler, rule, "it matches a line end, which [indentation] needs to see");
+    gram_check_shadows(&work->nfa, &alphabet, &dfa, work->entries);
 }
 
 static void note_winner(const Work *work, uint32_t rule) {
@@ -271,33 +184,39 @@ static void find_dead_rules(const Work *work) {
         note_winner(work, tables->decisions_at_end[i]);
 }
 
+static void compile_patterns(Work *work) {
+    GramCompiler *compiler = work->compiler;
+    uint32_t count = work->budget.rule_count;
+    work->nfa = (GramNfa){.budget = &work->budget, .priorities = gram_scratch_words(compiler, count)};
+    work->entries = gram_scratch_words(compiler, count);
+    gram_patterns_init(&work->patterns, &work->budget);
+    GramCallback *callbacks = gram_keep(compiler, count, sizeof *callbacks);
+    for (uint32_t i = 0; i < count; i++) {
+        add_rule(work, i);
+        callbacks[i] = work->budget.rules[i].callback;
+    }
+    work->tables->rule_count = count;
+    work->tables->rules = work->rules;
+    work->tables->callbacks = callbacks;
+    add_starts(work);
+    build_dfa(work);
+    find_dead_rules(work);
+}
+
 void gram_compile_rules(GramCompiler *compiler) {
     GramRuleTables *tables = &compiler->language->rules;
     Work work = {.compiler = compiler, .tables = tables, .budget = gather_rules(compiler)};
     uint32_t count = work.budget.rule_count;
-    if (count == 0)
-        return;
     work.rules = gram_keep(compiler, count, sizeof *work.rules);
-    work.nfa = (GramNfa){.budget = &work.budget, .priorities = gram_scratch_words(compiler, count)};
-    gram_patterns_init(&work.patterns, &work.budget);
+    work.context =
+        (GramContext){.compiler = compiler, .specs = work.budget.rules, .rules = work.rules, .rule_count = count};
     add_text(&work, "", 0);
     name_kinds(&work);
-    name_modes(&work);
-
-    GramCallback *callbacks = gram_keep(compiler, count, sizeof *callbacks);
-    for (uint32_t i = 0; i < count; i++) {
-        add_rule(&work, i);
-        callbacks[i] = work.budget.rules[i].callback;
-    }
-    tables->rule_count = count;
-    tables->rules = work.rules;
-    tables->callbacks = callbacks;
+    compile_context(&work);
+    if (count > 0)
+        compile_patterns(&work);
     tables->text_size = (uint32_t)work.text_size;
     tables->texts = gram_keep_copy(compiler, work.texts, work.text_size, 1);
-
-    build_automaton(&work);
-    check_shadows(&work);
-    find_dead_rules(&work);
 }
 
 const char *gram_language_dead_rule(const GramLanguage *language, size_t n) {

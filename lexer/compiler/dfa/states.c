@@ -20,6 +20,8 @@ static const uint32_t *find_sole_codes(GramCompiler *compiler, const GramAlphabe
     for (size_t i = 0; i + 1 < alphabet->bounds.count; i++) {
         uint32_t letter = alphabet->letters[i];
         codes[letter] = !seen[letter] && bounds[i + 1] - bounds[i] == 1 ? bounds[i] : GRAM_NONE;
+        if (bounds[i] >= 0x80 && compiler->spec->encoding == GRAM_ENCODING_BYTES) /* A chain is spelled in UTF-8. */
+            codes[letter] = GRAM_NONE;
         seen[letter] = true;
     }
     return codes;

@@ -101,6 +101,8 @@ static void fill_decoder(Work *work, const uint32_t *classes, GramRuleTables *ta
         for (uint32_t lead = 0; lead < by_trails[trails].lead_count; lead++)
             tables->leads[by_trails[trails].first_lead + lead] =
                 (uint16_t)decode(work, classes, lead << 6 * trails, trails, by_trails[trails].lowest);
+    for (uint32_t byte = 0x80; byte <= UINT8_MAX && work->compiler->spec->encoding == GRAM_ENCODING_BYTES; byte++)
+        tables->leads[byte] = (uint16_t)classes[gram_letter_of(work->alphabet, byte)];
     tables->branch_count = work->branches.count;
     tables->branches = keep_as_uint16(work->compiler, gram_slice(&work->branches.pool));
 }

@@ -99,6 +99,15 @@ static void layout(GramEmitter *out, const GramLayoutTables *tables) {
     NESTED(tables, continuation, text_list);
 }
 
+static void context(GramEmitter *out, const GramContextTables *tables) {
+    SCALAR(tables, first_keyword);
+    SCALAR(tables, first_symbol);
+    SCALAR(tables, last_count);
+    SCALAR(tables, class_count);
+    ARRAY(tables, classes, tables->last_count);
+    ARRAY(tables, newline_after, tables->class_count);
+}
+
 static void state(GramEmitter *out, const GramState *tables) {
     SCALAR(tables, chain);
     SCALAR(tables, chain_length);
@@ -119,12 +128,23 @@ static void rule(GramEmitter *out, const GramRule *tables) {
     GRAM_RULE_OPTIONS(OPTION)
     SCALAR(tables, has_until);
     SCALAR(tables, has_fence);
+    SCALAR(tables, body);
+    SCALAR(tables, mark);
+    SCALAR(tables, error);
+    SCALAR(tables, value_kind);
+    SCALAR(tables, indents_spaces);
+    SCALAR(tables, indents_tabs);
+    SCALAR(tables, quiet);
     SCALAR(tables, plain);
     SCALAR(tables, dead);
 }
 
 static void mode(GramEmitter *out, const GramMode *tables) {
     SCALAR(tables, name);
+    SCALAR(tables, brackets);
+    SCALAR(tables, has_builtins);
+    SCALAR(tables, pops_otherwise);
+    SCALAR(tables, otherwise_code);
 }
 
 /* A function has no value to write, so it goes by the name that its rule gives it. */
@@ -152,6 +172,9 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     SCALAR(tables, start_count);
     SCALAR(tables, decision_count);
     SCALAR(tables, looks_behind);
+    SCALAR(tables, main_start_count);
+    SCALAR(tables, situation_count);
+    SCALAR(tables, bracket_count);
     FIXED(tables, leads);
     ARRAY(tables, branches, (size_t)tables->branch_count * GRAM_BRANCH_SIZE);
     ARRAY(tables, next, (size_t)tables->class_count * tables->state_count);
@@ -164,6 +187,8 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     RECORDS(tables, rules, tables->rule_count, GramRule, rule);
     callbacks(out, tables);
     RECORDS(tables, modes, tables->mode_count, GramMode, mode);
+    ARRAY(tables, situations, tables->situation_count);
+    ARRAY(tables, brackets, tables->bracket_count);
     ARRAY(tables, kind_names, tables->kind_count);
     ARRAY(tables, texts, tables->text_size);
 }
@@ -217,15 +242,18 @@ void gram_emit(const GramLanguage *tables, const char *name, FILE *const parts[G
     GramEmitter *out = &(GramEmitter){.parts = parts, .part = GRAM_PART_SCANNERS, .name = name};
     SCALAR(tables, abi_version);
     GRAM_LANGUAGE_OPTIONS(OPTION)
+    SCALAR(tables, line_ends);
     FIXED(tables, severities);
     FIXED(tables, classes);
     FIXED(tables, starts);
     FIXED(tables, routes);
+    NESTED(tables, wide_blanks, trie);
     NESTED(tables, names, names);
     NESTED(tables, comments, comments);
     NESTED(tables, numbers, numbers);
     NESTED(tables, strings, strings);
     NESTED(tables, layout, layout);
+    NESTED(tables, context, context);
     NESTED(tables, vector, vector);
     out->part = GRAM_PART_KEYWORDS;
     NESTED(tables, keywords, keywords);

@@ -1,9 +1,9 @@
 /* The options that the faster paths take into account. A language that sets any other takes only whole steps, so a
  * new option is slow until it is proved, and never wrong.
  *
- * To list one, see to it that the routes (builder.c), a rule's `plain` (rules.c) and the proofs in this folder either
- * hold whatever its value, or leave to gram_step all that it can change. Then have lexer/testing/random_language.c set
- * it, so that gram_vector_test compares the paths under it.
+ * To list one, see to it that the routes (builder.c), a rule's `quiet` (rules.c) and the proofs in this folder either
+ * hold whatever its value, or leave to gram_step all that it can change. gram_vector_test then compares the
+ * paths under it, on made-up languages.
  */
 #include <string.h>
 
@@ -14,7 +14,8 @@ static const struct {
     const GramRecordType *type;
     GramTexts keys;
 } covered[] = {
-    {&gram_identifier_options, GRAM_TEXTS("unicode", "extra_start", "extra_continue", "universal_names")},
+    {&gram_identifier_options, GRAM_TEXTS("unicode", "extra_start", "extra_continue", "universal_names",
+                                          "universal_braces", "universal_ascii", "unicode_start", "unicode_continue")},
     {&gram_number_options, GRAM_TEXTS("binary", "octal", "hex", "floats", "hex_floats", "leading_point",
                                       "trailing_point", "minus", "preprocessing", "separator", "leading_zeros",
                                       "integer_suffixes", "float_suffixes", "imaginary_suffixes", "may_touch")},
@@ -22,13 +23,17 @@ static const struct {
      GRAM_TEXTS("quotes", "character_quotes", "prefixes", "raw_prefixes", "bytes_prefixes", "narrow_prefixes",
                 "escapes", "triple", "escaped_newlines", "octal_escapes", "named_escapes", "control_characters",
                 "hex_escapes", "unicode_escapes", "surrogates", "unknown_escapes")},
-    {&gram_comment_options, GRAM_TEXTS("line", "block", "nested", "keep")},
+    {&gram_comment_options, GRAM_TEXTS("line", "block", "nested", "keep", "closed_by_end")},
     {&gram_indent_options, GRAM_TEXTS("mode", "tab_width", "max_depth", "consistent_tabs", "brackets", "continuation")},
-    {&gram_rule_options, GRAM_TEXTS("name", "token", "regex", "until", "has_priority", "priority", "ignore_case",
-                                    "skip", "pop", "push", "modes", "callback", "callback_name")},
-    {&gram_language_options, GRAM_TEXTS("name", "whitespace", "splices", "forbid_nul", "keywords_ignore_case",
-                                        "keywords", "symbols", "skip", "groups", "identifiers", "numbers", "strings",
-                                        "comments", "indentation", "policy", "severities", "patterns", "rules")},
+    {&gram_rule_options,
+     GRAM_TEXTS("name", "token", "regex", "until", "has_priority", "priority", "ignore_case", "skip", "pop", "push",
+                "modes", "callback", "callback_name", "preempt", "error", "after", "not_after", "at_depth_zero", "mark",
+                "suffix", "until_line", "until_indent", "body", "decode", "trim_start", "trim_end")},
+    {&gram_mode_options, GRAM_TEXTS("name", "inherit", "brackets", "otherwise")},
+    {&gram_language_options,
+     GRAM_TEXTS("name", "whitespace", "splices", "forbid_nul", "keywords_ignore_case", "keywords", "symbols", "skip",
+                "groups", "identifiers", "numbers", "strings", "comments", "indentation", "policy", "severities",
+                "patterns", "rules", "encoding", "line_ends", "newline_after", "modes")},
 };
 
 static bool is_listed(const GramRecordType *type, const char *key) {

@@ -22,6 +22,9 @@ void gram_add_delimiter(GramProofs *proofs, const GramDelimiter *form) {
          at--)
         proofs->delimiters[at] = proofs->delimiters[at - 1];
     proofs->delimiters[at] = *form;
+    /* The search takes UTF-8 for granted, and counts only LFs as line ends. */
+    proofs->delimiters[at].wide &=
+        proofs->language->encoding == GRAM_ENCODING_UTF8 && !(proofs->language->line_ends & GRAM_ENDS_WIDE);
 
     if (form->kind == GRAM_NO_TOKEN || form->kind == GRAM_TOKEN_COMMENT)
         gram_byte_set_add(&tables->insignificant, first);
@@ -56,6 +59,11 @@ static bool is_short_ascii(const char *marker) {
     return length < GRAM_KEY_SIZE && !(gram_pack_text(marker, length) & GRAM_EACH_BYTE(0x80)) && !strchr(marker, '\\');
 }
 
+/* LF, or the CR of a CRLF where that is one line end. */
+static bool starts_line_end(const GramLanguage *language, uint8_t byte) {
+    return byte == '\n' || (byte == '\r' && language->line_ends & GRAM_ENDS_CRLF);
+}
+
 /* Comments. */
 
 static bool has_longer(const GramTextList *texts, const char *start) {
@@ -83,8 +91,9 @@ static GramDelimiter comment_form(const GramLanguage *language, const char *open
     form.nests = *closer && language->comments.nested;
     form.wide = true;
     for (uint8_t byte = 1; byte < GRAM_ASCII_COUNT; byte++) {
-        bool may_close = *closer ? byte == (uint8_t)closer[form.closer_length - 1] : gram_is_line_end(byte);
-        if (may_close || (form.nests && byte == (uint8_t)*opener) || (byte == '\\' && language->splices))
+        bool may_close = *closer ? byte == (uint8_t)closer[form.closer_length - 1] : starts_line_end(language, byte);
+        if (may_close || (form.nests && byte == (uint8_t)*opener) || (byte == '\\' && language->splices) ||
+            (*closer && gram_may_give_newline(language, byte)))
             continue;
         gram_byte_set_add(&form.plain, byte);
         if (byte > ' ' && !strchr(closer, byte)) /* So the backslash starts no splice, and hides no marker. */
@@ -119,7 +128,7 @@ static GramDelimiter string_form(const GramLanguage *language, const char *opene
     form.wide = !(flags & GRAM_FLAG_BYTES);
     for (uint8_t byte = 1; byte < GRAM_ASCII_COUNT; byte++) {
         bool is_allowed =
-            gram_is_line_end(byte) ? flags & GRAM_FLAG_TRIPLE : byte >= ' ' || strings->control_characters;
+            starts_line_end(language, byte) ? flags & GRAM_FLAG_TRIPLE : byte >= ' ' || strings->control_characters;
         if (is_allowed && byte != quote && byte != '\\')
             gram_byte_set_add(&form.plain, byte);
         if (flags & GRAM_FLAG_RAW ? byte >= ' ' : strings->escapes[byte] != GRAM_NO_ESCAPE)

@@ -16,7 +16,7 @@ static bool has_builtin_words(const GramLanguage *language) {
 static void choose_sets(GramProofs *proofs) {
     const GramLanguage *language = proofs->language;
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
-        if (language->starts[byte] & SPACE_STARTS)
+        if (language->starts[byte] & SPACE_STARTS && !gram_may_give_newline(language, byte))
             gram_byte_set_add(&proofs->space, byte);
         if (language->classes[byte] & GRAM_CLASS_WORD)
             gram_byte_set_add(&proofs->word, byte);
@@ -29,7 +29,8 @@ static void choose_sets(GramProofs *proofs) {
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
         bool is_space = gram_byte_set_has(&proofs->space, byte);
         bool is_rare = byte <= ' ' || byte == '\\' || language->classes[byte] & GRAM_CLASS_QUOTE;
-        if (is_space || !is_rare)
+        /* A line end that may give a NEWLINE is a token that is never proved. As a rare byte it would spoil a word. */
+        if (is_space || !is_rare || gram_may_give_newline(language, byte))
             gram_byte_set_add(&proofs->common, byte);
         if (is_rare) /* A word then ends at a stop wherever a name could go on. */
             gram_byte_set_remove(&proofs->word, byte);
@@ -103,7 +104,7 @@ static void prove_names(GramProofs *proofs) {
     bool by_table = !language->keywords.ignore_case && keywords->count < GRAM_MAX_VECTOR_WORDS;
     for (uint8_t first = 0; first < GRAM_ASCII_COUNT; first++) {
         if ((language->starts[first] & ~GRAM_STARTS_STRING) == GRAM_STARTS_NAME &&
-            gram_byte_set_has(&proofs->word, first) && !gram_first_state(&language->rules, first)) {
+            gram_byte_set_has(&proofs->word, first) && gram_rules_leave_words(proofs, first)) {
             gram_byte_set_add(&proofs->tables->names, first);
             proofs->defaults[first].kind = by_table ? GRAM_TOKEN_IDENT : GRAM_UNPROVED;
         }
@@ -173,6 +174,8 @@ static void write_roles(const GramProofs *proofs) {
 
 /* A run takes line ends and indents itself, so no rule may match them. */
 static bool suits_layout(const GramProofs *proofs) {
+    if (!(proofs->language->line_ends & GRAM_ENDS_CRLF))
+        return false;
     for (const char *at = " \r\n"; *at; at++)
         if (!proofs->language->starts[(uint8_t)*at] || !gram_byte_set_has(&proofs->space, (uint8_t)*at))
             return false;

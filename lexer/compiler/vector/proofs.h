@@ -35,6 +35,11 @@ static inline void gram_byte_set_remove(GramByteSet *set, uint8_t byte) {
     set->rows[byte & 15] &= (uint8_t) ~(1U << (byte >> 4));
 }
 
+/* Whether the byte can start a line end that `newline_after` makes a token of. */
+static inline bool gram_may_give_newline(const GramLanguage *language, uint8_t byte) {
+    return language->context.newline_after && (byte == '\n' || byte == '\r');
+}
+
 /* words.c */
 
 /* Up to eight bytes of a text, the first in the lowest bits. */
@@ -62,6 +67,9 @@ uint16_t gram_plain_kind(const GramProofs *proofs, uint32_t state);
 
 /* Adds the white space that rules skip, and takes out what a rule could make more of. */
 void gram_prove_rule_spaces(GramProofs *proofs);
+
+/* Whether no rule can match at a word with this first byte that the masks have cut. `f"` cannot: a quote is a stop. */
+bool gram_rules_leave_words(const GramProofs *proofs, uint8_t first);
 GramByteSet gram_rule_word_bytes(const GramProofs *proofs);
 void gram_prove_rule_tokens(GramProofs *proofs, uint8_t first);
 

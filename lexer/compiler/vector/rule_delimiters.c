@@ -103,12 +103,10 @@ static bool read_pattern(const GramProofs *proofs, GramDelimiter *form, uint32_t
 }
 
 static bool read_until(const GramRuleTables *rules, GramDelimiter *form, uint32_t state) {
-    uint16_t index = rules->states[state].rule;
-    const GramRule *rule = &rules->rules[index];
+    const GramRule *rule = &rules->rules[rules->states[state].rule];
     const char *closer = rules->texts + rule->closer;
     size_t length = strlen(closer);
-    if (rule->has_fence || rule->pop || rule->push != GRAM_RULE_NONE || rules->callbacks[index] ||
-        rules->texts[rule->callback_name] || rule->kind >= GRAM_NO_TOKEN || length > GRAM_KEY_SIZE ||
+    if (rule->has_fence || !rule->quiet || rule->kind >= GRAM_NO_TOKEN || length > GRAM_KEY_SIZE ||
         !is_final(rules, state))
         return false;
     uint8_t last = (uint8_t)closer[length - 1];

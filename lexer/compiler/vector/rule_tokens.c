@@ -50,6 +50,13 @@ static bool add_state(Region *region, uint32_t state) {
     return true;
 }
 
+static bool add_next_states(const GramRuleTables *rules, const Stretch *stretch, uint32_t state, Region *region) {
+    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
+        if (gram_byte_set_has(&stretch->inside, byte) && !add_state(region, gram_rule_next(rules, state, byte)))
+            return false;
+    return true;
+}
+
 /* Whether every way on from `state` through the stretch matches as a whole, gives `kind`, and can go no further. */
 static bool is_uniform(const GramProofs *proofs, const Stretch *stretch, uint32_t state, uint32_t kind) {
     const GramRuleTables *rules = &proofs->language->rules;
@@ -57,10 +64,8 @@ static bool is_uniform(const GramProofs *proofs, const Stretch *stretch, uint32_
     for (size_t i = 0; i < region.count; i++) {
         if (gram_plain_kind(proofs, region.states[i]) != kind || can_leave(rules, stretch, region.states[i]))
             return false;
-        for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
-            if (gram_byte_set_has(&stretch->inside, byte) &&
-                !add_state(&region, gram_rule_next(rules, region.states[i], byte)))
-                return false;
+        if (!add_next_states(rules, stretch, region.states[i], &region))
+            return false;
     }
     return true;
 }
@@ -80,7 +85,7 @@ static bool skips_only(const GramProofs *proofs, const GramByteSet *space) {
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
             uint32_t next = gram_rule_next(rules, region.states[i], (uint8_t)byte);
             bool is_space = gram_byte_set_has(space, (uint8_t)byte) &&
-                            !(proofs->language->layout.on && gram_is_line_end((uint8_t)byte));
+                            !(proofs->language->layout.on && gram_is_cr_or_lf((uint8_t)byte));
             if (next != GRAM_DEAD_STATE && !(is_space && add_state(&region, next)))
                 return false;
         }
@@ -99,6 +104,8 @@ void gram_prove_rule_spaces(GramProofs *proofs) {
     GramByteSet *space = &proofs->space, with_rules = {{0}};
     for (uint8_t byte = 1; byte <= 0x20; byte++) {
         uint32_t state = gram_first_state(&proofs->language->rules, byte);
+        if (gram_may_give_newline(proofs->language, byte))
+            continue;
         if (state == GRAM_DEAD_STATE ? gram_byte_set_has(space, byte) : gram_plain_kind(proofs, state) == GRAM_NO_TOKEN)
             gram_byte_set_add(&with_rules, byte);
         if (state != GRAM_DEAD_STATE)
@@ -109,6 +116,22 @@ void gram_prove_rule_spaces(GramProofs *proofs) {
 }
 
 /* Words. */
+
+bool gram_rules_leave_words(const GramProofs *proofs, uint8_t first) {
+    const GramRuleTables *rules = &proofs->language->rules;
+    Stretch stretch = {proofs->word, proofs->common};
+    for (size_t row = 0; row < sizeof stretch.after.rows; row++)
+        stretch.after.rows[row] &= (uint8_t)~proofs->word.rows[row];
+    Region region = {{GRAM_DEAD_STATE}, 1};
+    for (size_t i = 0; i < gram_main_start_states(rules); i++)
+        if (!add_state(&region, gram_rule_next(rules, rules->start_states[i], first)))
+            return false;
+    for (size_t i = 1; i < region.count; i++)
+        if (rules->states[region.states[i]].rule != GRAM_RULE_NONE || can_leave(rules, &stretch, region.states[i]) ||
+            !add_next_states(rules, &stretch, region.states[i], &region))
+            return false;
+    return true;
+}
 
 /* The state that most first bytes lead to, of those that give a token and loop. */
 static uint32_t word_state(const GramProofs *proofs, const GramByteSet *first_bytes) {

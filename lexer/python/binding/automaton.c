@@ -3,16 +3,35 @@
 
 #include "gram_rule_scan.h"
 
-static PyObject *start_states(const GramRuleTables *tables) {
-    PyObject *starts = PyDict_New();
-    for (uint32_t mode = 0; starts && mode < tables->mode_count; mode++) {
-        const uint16_t *row = tables->start_states + (size_t)mode * GRAM_BEFORE_COUNT;
+/* Adds the start states of one mode. Where guards give it several starts, the later ones are "main, case 2" and so on.
+ * `seen` says by start which mode had it last, counted from 1. */
+static bool add_start_states(PyObject *starts, const GramRuleTables *tables, uint32_t mode, uint32_t *seen) {
+    const char *name = tables->texts + tables->modes[mode].name;
+    size_t count = tables->situation_count / tables->mode_count, cases = 0;
+    bool ok = true;
+    for (const uint16_t *start = tables->situations + (mode * count); ok && count-- > 0; start++) {
+        if (seen[*start] == mode + 1)
+            continue;
+        seen[*start] = mode + 1;
+        const uint16_t *row = tables->start_states + ((size_t)*start * GRAM_BEFORE_COUNT);
+        PyObject *key = ++cases == 1 ? PyUnicode_FromString(name) : PyUnicode_FromFormat("%s, case %zu", name, cases);
         PyObject *states = Py_BuildValue("HHHHH", row[GRAM_BEFORE_OTHER], row[GRAM_BEFORE_WORD], row[GRAM_BEFORE_LF],
                                          row[GRAM_BEFORE_CR], row[GRAM_BEFORE_NOTHING]);
-        if (!states || PyDict_SetItemString(starts, tables->texts + tables->modes[mode].name, states) < 0)
-            Py_CLEAR(starts);
+        ok = key && states && PyDict_SetItem(starts, key, states) == 0;
+        Py_XDECREF(key);
         Py_XDECREF(states);
     }
+    return ok;
+}
+
+static PyObject *start_states(const GramRuleTables *tables) {
+    uint32_t *seen = PyMem_Calloc(tables->start_count, sizeof *seen);
+    PyObject *starts = seen ? PyDict_New() : PyErr_NoMemory();
+    for (uint32_t mode = 0; starts && mode < tables->mode_count && tables->rule_count > 0; mode++) {
+        if (!add_start_states(starts, tables, mode, seen))
+            Py_CLEAR(starts);
+    }
+    PyMem_Free(seen);
     return starts;
 }
 
@@ -56,17 +75,20 @@ static PyObject *rule_names(const GramRuleTables *tables) {
     return names;
 }
 
-static uint32_t class_of(const GramRuleTables *tables, uint32_t code) {
+static uint32_t class_of(const GramLanguage *language, uint32_t code) {
+    const GramRuleTables *tables = &language->rules;
+    if (language->encoding == GRAM_ENCODING_BYTES)
+        return code <= UINT8_MAX ? tables->leads[code] : GRAM_DEAD_CLASS;
     uint8_t bytes[4];
     size_t at = 0;
     return gram_read_class(tables, bytes, gram_write_utf8(code, bytes), &at);
 }
 
-static PyObject *class_spans(const GramRuleTables *tables) {
+static PyObject *class_spans(const GramLanguage *language) {
     PyObject *spans = PyList_New(0);
     for (uint32_t first = 0, last = 0; spans && first <= GRAM_MAX_CODE_POINT; first = ++last) {
-        uint32_t class_number = class_of(tables, first);
-        while (last < GRAM_MAX_CODE_POINT && class_of(tables, last + 1) == class_number)
+        uint32_t class_number = class_of(language, first);
+        while (last < GRAM_MAX_CODE_POINT && class_of(language, last + 1) == class_number)
             last++;
         if (class_number != GRAM_DEAD_CLASS && !append_new(spans, Py_BuildValue("III", first, last, class_number)))
             Py_CLEAR(spans);
@@ -81,7 +103,7 @@ PyObject *tables_automaton(PyObject *self, PyObject *Py_UNUSED(unused)) {
         start_states(tables),
         winners(tables),
         rule_names(tables),
-        class_spans(tables),
+        class_spans(((Tables *)self)->language),
         PyBytes_FromStringAndSize((const char *)tables->next, size),
         decisions(tables),
     };

@@ -12,6 +12,11 @@ typedef struct {
 } GramPosition;
 
 typedef struct {
+    GramPosition start;
+    uint32_t length;
+} GramExtent;
+
+typedef struct {
     uint32_t brackets;       /* How many are open. */
     uint32_t depth;          /* How many levels are open. */
     bool line_has_begun;     /* The logical line has had a significant match. */
@@ -23,6 +28,47 @@ typedef struct {
     uint64_t widths[GRAM_MAX_INDENT_DEPTH + 1];
     uint64_t plain_widths[GRAM_MAX_INDENT_DEPTH + 1];
 } GramLayoutState;
+
+typedef struct {
+    uint32_t mode;
+    uint32_t depth; /* How many of the mode's own brackets are open (13.6). */
+} GramFrame;
+
+typedef struct {
+    GramFrame now;
+    uint32_t count;
+    GramFrame stack[GRAM_MAX_MODE_DEPTH]; /* What lies beyond `count` is not initialized. */
+} GramModeState;
+
+enum { GRAM_MAX_WAITING = 16 };
+
+typedef struct {
+    uint16_t rule, fence_length;
+} GramWaitingCloser;
+
+/* The here-documents whose bodies are still to come (14.4). Each fence is a copy, so no state points into the source.
+ */
+typedef struct {
+    uint8_t count, fence_size;
+    bool is_due; /* Their line has ended. */
+    GramWaitingCloser closers[GRAM_MAX_WAITING];
+    uint8_t fences[GRAM_MAX_FENCE]; /* One after another. */
+} GramWaitingState;
+
+/* Watched states of the DFA from which, at `offset`, the rest of the source is known to give no further match. */
+typedef struct {
+    uint32_t count, offset;
+    uint16_t states[GRAM_MAX_WATCHED_STATES];
+} GramFailedStates;
+
+typedef struct {
+    uint32_t failed_until; /* No scan that failed got past this offset. */
+    GramFailedStates failed;
+} GramRuleCache;
+
+static inline void gram_clear_rule_cache(GramRuleCache *cache) {
+    cache->failed_until = cache->failed.count = cache->failed.offset = 0;
+}
 
 enum { GRAM_LOOKAHEAD = 64 };
 
@@ -64,9 +110,18 @@ typedef struct GramLexer {
     uint32_t dedents;      /* Owed before `held`, at its start. */
     GramToken held;
 
+    /* The state: with the text from `position` on, it decides every later token. It holds no pointer and no offset. */
     GramLayoutState layout;
+    GramModeState modes;
+    GramWaitingState waiting;
+    uint32_t last; /* The class of the last token (13.1). */
+
+    /* What opened the outermost bracket and mode, while they are open: only for a diagnostic at the end (10.6). */
+    GramExtent open_bracket, open_mode;
+
+    /* For speed alone. They change no token. */
     GramVectorState vector;
-    GramRuleState rules;
+    GramRuleCache rules;
 } GramLexer;
 
 #endif

@@ -1,4 +1,4 @@
-/* The rules of a language as tables, and what a lexer remembers about them between matches.
+/* The rules of a language as tables.
  *
  * All rules share one minimal DFA. Its states are numbered in this order: the dead state, the watched states, the
  * others. A *start* is a set of rules that compete, such as a mode's. It has a start state for each kind of unit that
@@ -73,28 +73,40 @@ typedef struct {
     uint32_t fence_before, fence_after; /* How many characters of the opener stand around the fence. */
     uint16_t push;                      /* A mode, or GRAM_RULE_NONE. */
     GRAM_RULE_OPTIONS(GRAM_TABLE_MEMBER)
+    uint32_t body;      /* The kind of a here-document's body, or GRAM_TOKEN_EOF. */
+    uint32_t mark;      /* The last token that it leaves in place of its own, or 0. */
+    uint8_t error;      /* The GramDiagCode that it reports, or GRAM_CODE_COUNT. */
+    uint8_t value_kind; /* KEYWORD or SYMBOL if it has that name, and so such a value; or else EOF. */
     bool has_until, has_fence;
-    bool plain; /* The match is all there is to it: no `until`, callback, `push` or `pop`. */
+    bool indents_spaces, indents_tabs; /* What `until_indent` holds. */
+    bool quiet; /* It gives its kind or skips, and no more: no callback, mode, mark, value, error or suffix. */
+    bool plain; /* It is quiet and has no `until`, so the match is all there is to it. */
     bool dead;  /* It can never win. */
 } GramRule;
 
 typedef struct {
-    uint32_t name; /* In `texts`. */
+    uint32_t name;          /* In `texts`. */
+    uint32_t brackets;      /* Where its row starts in `brackets`; 0 if it has none. */
+    bool has_builtins;      /* It is main, or inherits it. */
+    bool pops_otherwise;    /* It has `otherwise`, */
+    uint8_t otherwise_code; /* which reports this GramDiagCode, unless it is GRAM_CODE_COUNT. */
 } GramMode;
 
-/* All zero in a language with no rules. */
+/* A language with no rules has modes, and no DFA. */
 typedef struct {
     uint32_t rule_count, mode_count, state_count, class_count, run_count, text_size;
     uint32_t kind_count;    /* The kinds that rules add to the built-in ones. */
     uint32_t watched_count; /* From states 1 to this, a scan can go any distance and still fail. */
     uint32_t branch_count, start_count, decision_count;
+    uint32_t main_start_count; /* The starts of mode main come first. */
+    uint32_t situation_count, bracket_count;
     bool looks_behind; /* Some start has several states. */
 
     uint16_t leads[256];              /* The node after a character's first byte. For ASCII it is a class. */
     const uint16_t *branches;         /* [branch_count][GRAM_BRANCH_SIZE]: nodes, by a trail byte's low six bits. */
     const uint16_t *next;             /* [class_count][state_count] */
     const uint16_t *wide_targets;     /* [state_count]; see gram_rule_next. */
-    const uint16_t *start_states;     /* [start_count][GRAM_BEFORE_COUNT]. Start n is that of mode n. */
+    const uint16_t *start_states;     /* [start_count][GRAM_BEFORE_COUNT]. */
     const uint16_t *decisions;        /* [class_count][decision_count] */
     const uint16_t *decisions_at_end; /* [decision_count]: what each gives at the end of the source. */
     const GramState *states;          /* [state_count] */
@@ -102,6 +114,8 @@ typedef struct {
     const GramRule *rules;            /* [rule_count] */
     const GramCallback *callbacks;    /* [rule_count], NULL where a rule has none. */
     const GramMode *modes;            /* [mode_count] */
+    const uint16_t *situations;       /* [mode_count][classes of last token][depth is 0, or more]: starts. */
+    const int8_t *brackets;           /* Rows by symbol: 1 opens, -1 closes. NULL if no mode has any. */
     const uint32_t *kind_names;       /* [kind_count], in `texts`. */
     const char *texts;                /* [text_size] */
 } GramRuleTables;
@@ -119,25 +133,6 @@ static inline bool gram_is_decision(const GramRuleTables *tables, uint32_t rule)
  * all lead to, or GRAM_RULE_NONE if they part ways. */
 static inline uint32_t gram_rule_next(const GramRuleTables *tables, uint32_t state, uint8_t byte) {
     return (byte < 0x80 ? gram_rule_row(tables, tables->leads[byte]) : tables->wide_targets)[state];
-}
-
-/* Watched states from which, at `offset`, the rest of the source is known to give no further match. */
-typedef struct {
-    uint32_t count, offset;
-    uint16_t states[GRAM_MAX_WATCHED_STATES];
-} GramFailedStates;
-
-/* The arrays are written before they are read, so gram_rule_state_init leaves them alone. */
-typedef struct {
-    uint32_t mode, depth;
-    uint32_t failed_until; /* No scan that failed got past this offset. */
-    uint16_t stack[GRAM_MAX_MODE_DEPTH];
-    GramFailedStates failed;
-} GramRuleState;
-
-static inline void gram_rule_state_init(GramRuleState *state) {
-    state->mode = GRAM_MAIN_MODE;
-    state->depth = state->failed_until = state->failed.count = state->failed.offset = 0;
 }
 
 #ifdef __cplusplus

@@ -31,8 +31,8 @@ enum {
     GRAM_STARTS_NAME = 0x8, /* Or a keyword, in a language without names. */
     GRAM_STARTS_CONTINUATION = 0x10,
     GRAM_STARTS_SYMBOL = 0x20,
-    GRAM_STARTS_BLANK = 0x40,
-    GRAM_STARTS_LINE_END = 0x80
+    GRAM_STARTS_LINE_END = 0x40,
+    GRAM_STARTS_BLANK = 0x80
 };
 
 /* The one candidate that a first byte has in mode main, where it is of a usual sort. */
@@ -121,13 +121,36 @@ typedef struct {
     GramTextList continuation; /* One text, or none. */
 } GramLayoutTables;
 
+/* The *last tokens* are numbered: the kinds, the keywords, the symbols, and then the marks. No token follows EOF, so
+ * its number stands for the start of the source. Those that no guard tells apart are of one class; the start's is 0. */
+enum { GRAM_LAST_NOTHING = 0 };
+
+typedef struct {
+    uint32_t first_keyword, first_symbol, last_count, class_count;
+    const uint16_t *classes;   /* [last_count], or NULL if there is just one class. */
+    const bool *newline_after; /* [class_count], or NULL if that list is empty. */
+} GramContextTables;
+
+/* The line ends that a language can have (1.9). */
+enum {
+    GRAM_ENDS_LF = 0x1,
+    GRAM_ENDS_CRLF = 0x2,
+    GRAM_ENDS_CR = 0x4,
+    GRAM_ENDS_NEL = 0x8, /* U+0085 */
+    GRAM_ENDS_LS = 0x10, /* U+2028 */
+    GRAM_ENDS_PS = 0x20, /* U+2029 */
+    GRAM_ENDS_WIDE = GRAM_ENDS_NEL | GRAM_ENDS_LS | GRAM_ENDS_PS
+};
+
 typedef struct GramLanguage {
     uint32_t abi_version; /* First in every version. */
     GRAM_LANGUAGE_OPTIONS(GRAM_TABLE_MEMBER)
+    uint8_t line_ends;                   /* A sum of GRAM_ENDS_*. */
     uint8_t severities[GRAM_CODE_COUNT]; /* Each a GramSeverity. */
     uint8_t classes[256];                /* Sums of GRAM_CLASS_*. */
     uint8_t starts[256];                 /* Sums of GRAM_STARTS_*. */
     uint8_t routes[256];                 /* Each a GramRoute. */
+    GramTrie wide_blanks;                /* The white space beyond ASCII. */
     GramNameTables names;
     GramKeywordTables keywords;
     GramGroupTables groups;
@@ -136,6 +159,7 @@ typedef struct GramLanguage {
     GramNumberTables numbers;
     GramStringTables strings;
     GramLayoutTables layout;
+    GramContextTables context;
     GramRuleTables rules;
     GramVectorTables vector;
 } GramLanguage;

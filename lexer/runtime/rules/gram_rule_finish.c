@@ -1,125 +1,133 @@
-/* What follows once a rule has won: `until`, the callback, `pop` and `push` (11.4 to 11.9). */
+/* What follows once a rule has won: its closer, its value, its callback and its change of mode (11.4 to 11.13, 14).
+ *
+ * A match *fails* if one of these cannot be done. It is then an ERROR, and what would have come after is left out.
+ */
 #include "gram_rules.h"
 
 #include <string.h>
 
-#include "gram_lexer.h"
-#include "gram_utf8.h"
+#include "gram_closer.h"
+#include "gram_context.h"
+#include "gram_scanners.h"
 
-enum { MAX_CLOSER = GRAM_MAX_UNTIL + GRAM_MAX_FENCE };
-
-typedef struct {
-    const uint8_t *start, *end;
-} Span;
-
-static size_t span_length(Span span) {
-    return (size_t)(span.end - span.start);
+/* Returns false, so that a stage can end with it. */
+static bool fail(GramLexeme *match, GramDiagCode code) {
+    *match = (GramLexeme){match->end, GRAM_TOKEN_ERROR, 0, 0, code};
+    return false;
 }
 
-static Span text_span(const GramRuleTables *tables, uint32_t offset) {
-    const char *text = tables->texts + offset;
-    return (Span){(const uint8_t *)text, (const uint8_t *)text + strlen(text)};
+/* A rule named KEYWORD or SYMBOL gives the value that the built-in scanner would, or else one past the last (11.12). */
+static uint32_t value_of(const GramLanguage *language, const GramRule *rule, GramSpan text) {
+    if (rule->value_kind == GRAM_TOKEN_EOF)
+        return 0;
+    bool is_keyword = rule->value_kind == GRAM_TOKEN_KEYWORD;
+    uint32_t value = (is_keyword ? gram_keyword_spelled : gram_symbol_spelled)(language, text.start, text.end);
+    return value != GRAM_NONE ? value : (is_keyword ? language->keywords.texts : language->symbols.texts).count;
 }
 
-/* Each atom around a fence takes exactly one character (12.9), so counting them finds it. */
-static Span fence_of(const GramRule *rule, Span opener) {
-    Span fence = opener;
-    for (uint32_t i = 0; i < rule->fence_before; i++)
-        fence.start += gram_read_unit(fence.start, fence.end).length;
-    for (uint32_t left = rule->fence_after; left > 0;)
-        left -= !gram_is_trail_byte(*--fence.end);
-    return fence;
+/* Here-documents (14.4, 14.5). In `cat <<A <<B` two closers wait for the line to end; then come A's body and B's. */
+
+static bool start_waiting(GramWaitingState *waiting, uint32_t rule, GramSpan fence) {
+    size_t length = gram_span_length(fence);
+    if (waiting->count == GRAM_MAX_WAITING || waiting->fence_size + length > sizeof waiting->fences)
+        return false;
+    memcpy(waiting->fences + waiting->fence_size, fence.start, length);
+    waiting->fence_size += (uint8_t)length;
+    waiting->closers[waiting->count++] = (GramWaitingCloser){(uint16_t)rule, (uint16_t)length};
+    return true;
 }
 
-static uint8_t *append(uint8_t *to, Span span) {
-    memcpy(to, span.start, span_length(span));
-    return to + span_length(span);
+static void stop_waiting(GramWaitingState *waiting) {
+    size_t length = waiting->closers[0].fence_length;
+    waiting->fence_size -= (uint8_t)length;
+    waiting->count--;
+    memmove(waiting->fences, waiting->fences + length, waiting->fence_size);
+    memmove(waiting->closers, waiting->closers + 1, waiting->count * sizeof *waiting->closers);
 }
 
-/* The end of the first `closer` in `text`, or NULL. */
-static const uint8_t *find_closer(Span text, Span closer) {
-    size_t length = span_length(closer);
-    while (span_length(text) >= length) {
-        const uint8_t *found = memchr(text.start, closer.start[0], span_length(text) - length + 1);
-        if (found == NULL)
-            break;
-        if (memcmp(found, closer.start, length) == 0)
-            return found + length;
-        text.start = found + 1;
-    }
-    return NULL;
+void gram_take_body(GramLexer *lexer, GramLexeme *match) {
+    GramWaitingState *waiting = &lexer->waiting;
+    const GramReader reader = gram_reader(lexer);
+    const GramRule *rule = &lexer->language->rules.rules[waiting->closers[0].rule];
+    const uint8_t *start = lexer->source + lexer->position.offset;
+    GramSpan fence = {waiting->fences, waiting->fences + waiting->closers[0].fence_length};
+    GramSpan closer = gram_find_closing_line(&reader, rule, fence, start);
+    stop_waiting(waiting);
+
+    *match = (GramLexeme){reader.end, rule->body, GRAM_FLAG_RULE, 0, GRAM_NO_CODE};
+    if (!closer.end)
+        fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
+    else if (closer.end < reader.end)
+        match->end = gram_line_end(&reader, closer.end);
+    /* dfa: the content of a closed body is (GramSpan){start, closer.start}. */
 }
 
-/* Stretches `match` from the opener through its closer. Returns the code to report, or GRAM_CODE_COUNT. */
-static GramDiagCode extend_to_closer(const GramRuleTables *tables, const GramRule *rule, Span *match,
-                                     const uint8_t *end) {
-    uint8_t buffer[MAX_CLOSER];
-    Span closer = text_span(tables, rule->closer);
-    if (rule->has_fence) {
-        Span fence = fence_of(rule, *match);
-        if (span_length(fence) > GRAM_MAX_FENCE)
-            return GRAM_CODE_TOO_DEEP;
-        uint8_t *filled = append(append(append(buffer, closer), fence), text_span(tables, rule->closer_tail));
-        closer = (Span){buffer, filled};
-    }
-    const uint8_t *closed = find_closer((Span){match->end, end}, closer);
-    match->end = closed != NULL ? closed : end;
-    return closed != NULL ? GRAM_CODE_COUNT : GRAM_CODE_UNCLOSED_DELIMITER;
+/* The stages. Each returns false if the match has failed. */
+
+/* Extends the match from the opener through its closer, or has the closer wait. Sets `content` to what lies between. */
+static bool take_closer(GramLexer *lexer, uint32_t index, GramSpan *content, GramLexeme *match) {
+    const GramRule *rule = &lexer->language->rules.rules[index];
+    GramSpan opener = *content, fence = gram_fence_of(lexer->language, rule, opener);
+    if (gram_span_length(fence) > GRAM_MAX_FENCE)
+        return fail(match, GRAM_CODE_TOO_DEEP);
+    if (rule->body != GRAM_TOKEN_EOF)
+        return start_waiting(&lexer->waiting, index, fence) || fail(match, GRAM_CODE_TOO_DEEP);
+    const GramReader reader = gram_reader(lexer);
+    GramSpan closer = gram_find_closer(&reader, rule, fence, opener);
+    match->end = closer.end ? closer.end : reader.end;
+    *content = (GramSpan){opener.end, closer.start};
+    return closer.end || fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
 }
 
-/* The length that a callback asked for, in whole units and within the source. */
-static uint32_t granted_length(const uint8_t *text, uint32_t matched, uint32_t asked, uint32_t available) {
-    uint32_t length = matched;
-    while (length < asked && length < available)
-        length += gram_read_unit(text + length, text + available).length;
-    return length;
+static bool call_back(GramLexer *lexer, uint32_t index, GramLexeme *match) {
+    const GramRuleTables *tables = &lexer->language->rules;
+    uint32_t offset = lexer->position.offset;
+    const uint8_t *start = lexer->source + offset, *source_end = lexer->source + lexer->length;
+    GramMatch seen = {.text = (const char *)start,
+                      .start = offset,
+                      .available = lexer->length - offset,
+                      .rule = index,
+                      .length = (uint32_t)(match->end - start),
+                      .kind = tables->rules[index].kind,
+                      .value = match->value};
+    GramAction action = tables->callbacks[index](&seen, lexer->context);
+    while (match->end < source_end && (size_t)(match->end - start) < seen.length) /* In whole units. */
+        match->end += gram_source_unit(lexer->language, match->end, source_end).length;
+    if (action == GRAM_REJECT)
+        return fail(match, GRAM_CODE_REJECTED_TOKEN);
+    if (action == GRAM_SKIP)
+        match->kind = GRAM_KIND_SKIPPED;
+    bool is_kind = seen.kind != GRAM_TOKEN_EOF && seen.kind < GRAM_BUILTIN_KIND_COUNT + tables->kind_count;
+    if (match->kind != GRAM_KIND_SKIPPED && is_kind)
+        match->kind = seen.kind;
+    match->value = seen.value;
+    return true;
 }
 
-static GramDiagCode change_mode(const GramRule *rule, GramRuleState *state) {
-    GramDiagCode code = GRAM_CODE_COUNT;
-    if (rule->pop) {
-        if (state->depth == 0)
-            code = GRAM_CODE_UNMATCHED_POP;
-        else
-            state->mode = state->stack[--state->depth];
-    }
-    if (rule->push != GRAM_RULE_NONE) {
-        if (state->depth == GRAM_MAX_MODE_DEPTH)
-            return GRAM_CODE_TOO_DEEP;
-        state->stack[state->depth++] = (uint16_t)state->mode;
-        state->mode = rule->push;
-    }
-    return code;
+static void change_mode(GramLexer *lexer, const GramRule *rule, GramLexeme *match) {
+    if (rule->pop && !gram_pop_mode(&lexer->modes))
+        match->code = GRAM_CODE_UNMATCHED_POP;
+    if (rule->push == GRAM_RULE_NONE)
+        return;
+    if (lexer->modes.count == 0)
+        lexer->open_mode = gram_extent_to(lexer, match->end);
+    if (!gram_push_mode(&lexer->modes, rule->push))
+        match->code = GRAM_CODE_TOO_DEEP;
 }
 
-static GramRuleOutcome error_outcome(uint32_t end, GramDiagCode code) {
-    return (GramRuleOutcome){.end = end, .kind = GRAM_TOKEN_ERROR, .gives_token = true, .code = code};
-}
-
-GramRuleOutcome gram_rule_finish(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
-                                 uint32_t length, uint32_t offset, GramRuleMatch match, void *context) {
-    const GramRule *rule = &tables->rules[match.rule];
-    Span text = {source + offset, source + offset + match.length};
-    GramDiagCode code = rule->has_until ? extend_to_closer(tables, rule, &text, source + length) : GRAM_CODE_COUNT;
-    GramRuleOutcome outcome = {.end = (uint32_t)(text.end - source), .kind = rule->kind, .gives_token = !rule->skip};
-    if (code != GRAM_CODE_COUNT)
-        return error_outcome(outcome.end, code);
-
-    GramCallback callback = tables->callbacks[match.rule];
-    if (callback != NULL) {
-        uint32_t matched = outcome.end - offset;
-        GramMatch seen = {(const char *)text.start, offset, length - offset, match.rule, matched, rule->kind, 0};
-        GramAction action = callback(&seen, context);
-        outcome.end = offset + granted_length(text.start, matched, seen.length, length - offset);
-        if (action == GRAM_REJECT)
-            return error_outcome(outcome.end, GRAM_CODE_REJECTED_TOKEN);
-        if (action == GRAM_SKIP)
-            outcome.gives_token = false;
-        if (seen.kind != GRAM_TOKEN_EOF && seen.kind < GRAM_BUILTIN_KIND_COUNT + tables->kind_count)
-            outcome.kind = seen.kind;
-        outcome.value = seen.value;
-    }
-    outcome.flags = outcome.kind == GRAM_TOKEN_ERROR ? 0 : GRAM_FLAG_RULE; /* 2.3 */
-    outcome.code = change_mode(rule, state);
-    return outcome;
+bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match) {
+    const GramRuleTables *tables = &lexer->language->rules;
+    const GramRule *rule = &tables->rules[index];
+    GramSpan content = {lexer->source + lexer->position.offset, match->end};
+    *match = (GramLexeme){match->end, rule->skip ? GRAM_KIND_SKIPPED : rule->kind, GRAM_FLAG_RULE,
+                          value_of(lexer->language, rule, content), (GramDiagCode)rule->error};
+    if (rule->has_until && !take_closer(lexer, index, &content, match))
+        return false;
+    /* dfa: the suffix (14.3) and then the literal (14.6) are stages here; `content` is untrimmed. */
+    if (tables->callbacks[index] && !call_back(lexer, index, match))
+        return false;
+    if (match->kind == GRAM_TOKEN_ERROR)
+        match->flags = 0; /* An ERROR has no flags (2.3). */
+    change_mode(lexer, rule, match);
+    return true;
 }

@@ -52,8 +52,8 @@ static bool has_failed(const GramFailedStates *failed, GramPlace place) {
 }
 
 /* Notes that nothing matches after `place`, as a scan up to `reach` has shown. */
-static void remember_failure(const Input *input, GramRuleState *state, GramPlace place, uint32_t reach) {
-    GramFailedStates *failed = &state->failed;
+static void remember_failure(const Input *input, GramRuleCache *cache, GramPlace place, uint32_t reach) {
+    GramFailedStates *failed = &cache->failed;
     if (!is_watched(input->tables, place.state))
         return;
     advance_failed(input, failed, place.offset);
@@ -61,8 +61,8 @@ static void remember_failure(const Input *input, GramRuleState *state, GramPlace
         failed->offset = place.offset;
     if (failed->offset == place.offset && !has_failed(failed, place))
         failed->states[failed->count++] = (uint16_t)place.state;
-    if (state->failed_until < reach)
-        state->failed_until = reach;
+    if (cache->failed_until < reach)
+        cache->failed_until = reach;
 }
 
 static uint32_t rule_at(const Input *input, GramPlace place) {
@@ -96,18 +96,18 @@ GRAM_INLINE GramRuleMatch match_of(const Input *input, GramPlace matched, uint32
 
 /* Scans while failed states remain. One step of theirs costs as much as many of the scan's, so the scan runs ahead
  * in strides, and `checked` follows its path beside them at one character a stride. Both then take about as long. */
-static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, GramPlace start) {
+static GramPlace scan_beside_failures(const Input *input, GramRuleCache *cache, GramPlace start) {
     GramScan scan = {start, start};
     GramPlace checked = {GRAM_DEAD_STATE, 0};
     uint32_t checked_from = UINT32_MAX;
     GramFailedStates beside;
     for (;;) {
-        uint32_t stride = 2 * (GRAM_MAX_CHAIN + state->failed.count);
+        uint32_t stride = 2 * (GRAM_MAX_CHAIN + cache->failed.count);
         uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
         scan = scan_to(input, limit, scan);
         if (scan.now.state == GRAM_DEAD_STATE || scan.now.offset == input->length) {
             if (gram_failed_far(scan))
-                remember_failure(input, state, scan.matched, scan.now.offset);
+                remember_failure(input, cache, scan.matched, scan.now.offset);
             return scan.matched;
         }
 
@@ -115,10 +115,10 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
         if (checked_from != scan.matched.offset) {
             checked = scan.matched;
             checked_from = checked.offset;
-            advance_failed(input, &state->failed, checked_from);
-            beside.count = state->failed.count;
-            beside.offset = state->failed.offset;
-            memcpy(beside.states, state->failed.states, beside.count * sizeof beside.states[0]);
+            advance_failed(input, &cache->failed, checked_from);
+            beside.count = cache->failed.count;
+            beside.offset = cache->failed.offset;
+            memcpy(beside.states, cache->failed.states, beside.count * sizeof beside.states[0]);
         }
         checked = gram_step_rules(input->tables, input->source, input->length, checked);
         advance_failed(input, &beside, checked.offset);
@@ -128,21 +128,21 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleState *state, 
 
     /* A path of no more characters than there are states is cheap to repeat; keeping each would fill the set. */
     if (checked.offset - checked_from > 4 * input->tables->state_count)
-        remember_failure(input, state, scan.matched, checked.offset);
+        remember_failure(input, cache, scan.matched, checked.offset);
     return scan.matched;
 }
 
-GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, uint32_t start, const uint8_t *source,
+GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleCache *cache, uint32_t start, const uint8_t *source,
                               uint32_t length, uint32_t offset) {
     const Input input = {tables, source, length};
     GramPlace first = {gram_start_state(tables, start, source, offset), offset};
-    if (state->failed.count != 0) {
-        if (offset < state->failed_until)
-            return match_of(&input, scan_beside_failures(&input, state, first), offset);
-        state->failed.count = 0;
+    if (cache->failed.count != 0) {
+        if (offset < cache->failed_until)
+            return match_of(&input, scan_beside_failures(&input, cache, first), offset);
+        cache->failed.count = 0;
     }
     GramScan scan = scan_to(&input, length, (GramScan){first, first});
     if (gram_failed_far(scan))
-        remember_failure(&input, state, scan.matched, scan.now.offset);
+        remember_failure(&input, cache, scan.matched, scan.now.offset);
     return match_of(&input, scan.matched, offset);
 }

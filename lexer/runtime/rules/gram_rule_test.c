@@ -160,8 +160,8 @@ static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char
 
 /* Returns how many of the scans had failed states beside them. */
 static uint32_t compare_matches(const GramRuleTables *tables, const char *text) {
-    GramRuleState state;
-    gram_rule_state_init(&state);
+    GramRuleCache state;
+    gram_clear_rule_cache(&state);
     uint32_t length = (uint32_t)strlen(text), accompanied = 0;
     for (uint32_t offset = 0; offset < length;) {
         accompanied += state.failed.count > 0;

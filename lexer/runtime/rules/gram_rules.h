@@ -2,7 +2,7 @@
 #ifndef GRAM_RULES_H
 #define GRAM_RULES_H
 
-#include "gram_lexer.h"
+#include "gram_step.h"
 
 typedef struct {
     uint32_t length; /* 0 if no rule matches. */
@@ -11,19 +11,15 @@ typedef struct {
 
 /* The best rule of `start` at `offset`. The language must have rules. Time is linear over all calls, as long
  * as none starts before the end of the match before it. */
-GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleState *state, uint32_t start, const uint8_t *source,
+GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleCache *cache, uint32_t start, const uint8_t *source,
                               uint32_t length, uint32_t offset);
 
-typedef struct {
-    uint32_t end; /* Of the whole match, after `until` and the callback. */
-    uint32_t kind, flags, value;
-    bool gives_token;
-    GramDiagCode code; /* What is said of the match as a whole, or GRAM_CODE_COUNT for nothing. */
-} GramRuleOutcome;
+/* Makes `match` what a rule gives that has won at the lexer's position; so far it holds only the end of what the
+ * pattern matched. Returns false if the match has failed. */
+bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match);
 
-/* Runs `until`, the callback, `pop` and `push` for a match that won at `offset`. */
-GramRuleOutcome gram_rule_finish(const GramRuleTables *tables, GramRuleState *state, const uint8_t *source,
-                                 uint32_t length, uint32_t offset, GramRuleMatch match, void *context);
+/* Makes `match` the body of the first here-document that waits, from the lexer's position. */
+void gram_take_body(GramLexer *lexer, GramLexeme *match);
 
 /* As gram_take_shortcut, for the matches of plain rules where no built-in scanner has a chance. */
 size_t gram_take_rule_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity);

@@ -5,10 +5,11 @@
 
 /* # text, up to its line end */
 static inline bool take_line_comment(GramReader *reader, const uint8_t **at) {
+    unsigned stops = reader->language->line_ends & GRAM_ENDS_WIDE ? GRAM_STOP_IRREGULAR : GRAM_STOP_CONTROL;
     for (;;) {
-        *at = gram_skip_body(reader, *at, '\\', '\\', GRAM_STOP_CONTROL);
+        *at = gram_skip_body(reader, *at, '\\', '\\', stops);
         const uint8_t *unit = gram_next_unit(reader, *at);
-        if (unit == reader->end || gram_is_line_end(*unit))
+        if (unit == reader->end || gram_line_end(reader, unit))
             return true;
         *at = gram_pass_byte(reader, unit);
     }
@@ -22,7 +23,7 @@ static inline bool take_block_comment(GramReader *reader, const uint8_t **at, co
         *at = gram_skip_body(reader, *at, closer_start, opener_start, 0);
         const uint8_t *unit = gram_next_unit(reader, *at);
         if (unit == reader->end)
-            return false;
+            return reader->language->comments.closed_by_end;
         *at = unit;
         if (gram_accept_text(reader, at, closer))
             depth--;

@@ -64,7 +64,7 @@ static GramEscape named_escape(GramReader *reader, const uint8_t *at) {
 GramEscape gram_read_escape(GramReader *reader, const uint8_t *at, uint32_t form) {
     const GramStringTables *strings = &reader->language->strings;
     const uint8_t *unit = gram_next_unit(reader, at);
-    const uint8_t *line_end = gram_line_end(unit, reader->end);
+    const uint8_t *line_end = gram_ascii_line_end(reader, unit);
     if (line_end && strings->escaped_newlines)
         return (GramEscape){line_end, GRAM_ESCAPE_LINE_END, 0};
     if (line_end || unit == reader->end)
@@ -87,6 +87,6 @@ GramEscape gram_read_escape(GramReader *reader, const uint8_t *at, uint32_t form
         if (key == 'N' && strings->named_escapes)
             return named_escape(reader, unit + 1);
     }
-    uint32_t length = gram_read_unit(unit, reader->end).length;
+    uint32_t length = gram_source_unit(reader->language, unit, reader->end).length;
     return (GramEscape){unit + length, GRAM_ESCAPE_UNKNOWN, length};
 }

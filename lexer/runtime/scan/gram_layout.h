@@ -6,7 +6,7 @@
 
 /* Whether a line end that wins as white space ends the logical line (9.1). It does not inside ( ) or a mode. */
 static inline bool gram_layout_is_active(const GramLexer *lexer) {
-    return lexer->layout.brackets == 0 && lexer->rules.depth == 0;
+    return lexer->layout.brackets == 0 && lexer->modes.count == 0;
 }
 
 /* Skips and measures the indent at the lexer's position (9.3, 9.4). */

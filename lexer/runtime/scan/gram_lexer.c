@@ -30,7 +30,10 @@ static void reset(GramLexer *lexer, const GramLanguage *language, const void *so
     lexer->dedents = 0;
     memset(&lexer->layout, 0, offsetof(GramLayoutState, widths));
     lexer->layout.widths[0] = lexer->layout.plain_widths[0] = 0;
-    gram_rule_state_init(&lexer->rules);
+    lexer->modes.now = (GramFrame){GRAM_MAIN_MODE, 0};
+    lexer->modes.count = lexer->last = 0;
+    memset(&lexer->waiting, 0, offsetof(GramWaitingState, closers));
+    gram_clear_rule_cache(&lexer->rules);
     gram_vector_init(lexer);
 }
 

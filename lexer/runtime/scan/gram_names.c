@@ -2,12 +2,17 @@
 #include "gram_keywords.h"
 #include "gram_scanners.h"
 
-/* Takes what follows the backslash of a universal name, \u00e9 or \U0001F600, and gives the code point that it names.
+/* Takes what follows the backslash of a universal name, \u00e9, \U0001F600 or \u{e9}, and gives the code point that it
+ * names.
  */
 static uint32_t take_universal_name(GramReader *reader, const uint8_t **at) {
     uint8_t letter = gram_take(reader, at);
     if (gram_lower(letter) != 'u')
         return GRAM_ILL_FORMED;
+    if (letter == 'u' && reader->language->names.universal_braces && gram_accept(reader, at, '{')) {
+        GramDigits digits = gram_take_digits(reader, at, 16, UINT32_MAX);
+        return digits.count > 0 && !digits.overflowed && gram_accept(reader, at, '}') ? digits.value : GRAM_ILL_FORMED;
+    }
     uint32_t wanted = letter == 'u' ? 4 : 8;
     GramDigits digits = gram_take_digits(reader, at, 16, wanted);
     return digits.count == wanted ? digits.value : GRAM_ILL_FORMED;
@@ -19,14 +24,17 @@ GRAM_INLINE bool accept_character(GramReader *reader, const uint8_t **at, unsign
     const uint8_t *start = gram_next_unit(reader, *at);
     if (start == reader->end)
         return false;
-    GramUnit unit = gram_read_unit(start, reader->end);
+    GramUnit unit = gram_source_unit(reader->language, start, reader->end);
     const uint8_t *after = start + unit.length;
     bool accepted;
     if (unit.code >= 0x80) {
         reader->irregular = true;
         accepted = gram_code_set_has(beyond_ascii, unit.code);
     } else if (unit.code == '\\' && reader->language->names.universal_names) {
-        accepted = gram_code_set_has(beyond_ascii, take_universal_name(reader, &after));
+        uint32_t code = take_universal_name(reader, &after);
+        accepted = code < 0x80
+                       ? reader->language->names.universal_ascii && reader->language->classes[code] & ascii_class
+                       : gram_code_set_has(beyond_ascii, code);
     } else {
         accepted = reader->language->classes[unit.code] & ascii_class;
     }
@@ -58,10 +66,10 @@ static uint32_t take_spelling(GramReader *reader, const uint8_t **at, uint8_t *s
     const uint8_t *start = gram_next_unit(reader, *at);
     if (start == reader->end)
         return 0;
-    GramUnit unit = gram_read_unit(start, reader->end);
+    GramUnit unit = gram_source_unit(reader->language, start, reader->end);
     if (unit.code == GRAM_ILL_FORMED)
         return 0;
-    reader->irregular |= unit.length > 1;
+    reader->irregular |= unit.code >= 0x80;
     *at = start + unit.length;
     return gram_write_utf8(gram_fold_keyword_code(&reader->language->keywords, unit.code), spelling);
 }
@@ -82,6 +90,18 @@ static uint32_t keyword_of(GramReader *reader, const uint8_t *start, const uint8
     while (start < end && length <= GRAM_MAX_SPELLING)
         length += take_spelling(reader, &start, spelling + length);
     return gram_find_keyword(keywords, spelling, length);
+}
+
+uint32_t gram_keyword_spelled(const GramLanguage *language, const uint8_t *start, const uint8_t *end) {
+    uint8_t spelling[GRAM_MAX_SPELLING + 4];
+    size_t length = 0;
+    for (GramUnit unit; start < end; start += unit.length) {
+        unit = gram_source_unit(language, start, end);
+        if (unit.code <= ' ' || unit.code == GRAM_ILL_FORMED || length > GRAM_MAX_SPELLING)
+            return GRAM_NONE; /* No keyword holds these, and the hash relies on that. */
+        length += gram_write_utf8(gram_fold_keyword_code(&language->keywords, unit.code), spelling + length);
+    }
+    return gram_find_keyword(&language->keywords, spelling, length);
 }
 
 void gram_scan_name(GramReader *reader, const uint8_t *start, GramLexeme *best) {

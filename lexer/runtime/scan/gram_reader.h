@@ -23,27 +23,49 @@ static inline GramReader gram_reader(const GramLexer *lexer) {
     return (GramReader){lexer->language, lexer->source + lexer->length, false};
 }
 
-static inline bool gram_is_line_end(uint8_t byte) {
+/* The unit at `at`, which is before `end`: a code point of UTF-8, or in a language of bytes one byte (1.2, 1.10). */
+static inline GramUnit gram_source_unit(const GramLanguage *language, const uint8_t *at, const uint8_t *end) {
+    return *at < 0x80 || language->encoding == GRAM_ENCODING_BYTES ? (GramUnit){*at, 1} : gram_read_unit(at, end);
+}
+
+static inline bool gram_is_cr_or_lf(uint8_t byte) {
     return byte == '\n' || byte == '\r';
 }
 
-/* The end of the line end at `at`, or NULL if none is there. */
-static inline const uint8_t *gram_line_end(const uint8_t *at, const uint8_t *end) {
-    if (at == end || !gram_is_line_end(*at))
+/* The end of the line end at `at`, or NULL if none of the language's is there (1.9). The first finds only LF, CRLF and
+ * CR, which are all that end a line within a string. */
+
+static inline const uint8_t *gram_ascii_line_end(const GramReader *reader, const uint8_t *at) {
+    if (at == reader->end || !gram_is_cr_or_lf(*at))
         return NULL;
-    return at + (*at == '\r' && end - at > 1 && at[1] == '\n' ? 2 : 1);
+    if (*at == '\n')
+        return at + 1;
+    if (reader->end - at > 1 && at[1] == '\n' && reader->language->line_ends & GRAM_ENDS_CRLF)
+        return at + 2;
+    return reader->language->line_ends & GRAM_ENDS_CR ? at + 1 : NULL;
 }
 
+const uint8_t *gram_wide_line_end(const GramLanguage *language, const uint8_t *at, const uint8_t *end);
+
+static inline const uint8_t *gram_line_end(const GramReader *reader, const uint8_t *at) {
+    if (at < reader->end && *at >= 0x80 && reader->language->line_ends & GRAM_ENDS_WIDE)
+        return gram_wide_line_end(reader->language, at, reader->end);
+    return gram_ascii_line_end(reader, at);
+}
+
+/* The start of the first line end from `at` on that starts before `limit`, or NULL. */
+const uint8_t *gram_find_line_end(const GramReader *reader, const uint8_t *at, const uint8_t *limit);
+
 /* The end of the splice at `at`, or NULL if none is there. Neither this nor the next asks if splices are on. */
-const uint8_t *gram_splice_end(const uint8_t *at, const uint8_t *end);
-const uint8_t *gram_skip_splices(const uint8_t *at, const uint8_t *end);
+const uint8_t *gram_splice_end(const GramLanguage *language, const uint8_t *at, const uint8_t *end);
+const uint8_t *gram_skip_splices(const GramLanguage *language, const uint8_t *at, const uint8_t *end);
 
 /* Where the next unit starts, or the end of the source. */
 GRAM_INLINE const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
     if (at == reader->end || *at != '\\' || !reader->language->splices)
         return at;
     reader->irregular = true;
-    return gram_skip_splices(at, reader->end);
+    return gram_skip_splices(reader->language, at, reader->end);
 }
 
 /* Takes the next byte. The end of the source reads as NUL, which is in no class and no marker. */

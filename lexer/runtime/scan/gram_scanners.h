@@ -26,6 +26,19 @@ GRAM_INLINE void gram_scan_symbol(GramReader *reader, const uint8_t *start, Gram
         gram_offer(best, start, GRAM_TOKEN_SYMBOL, 0, index);
 }
 
+/* The keyword's id or the symbol's index for a whole text that is not empty, read with no splices; or GRAM_NONE. */
+
+uint32_t gram_keyword_spelled(const GramLanguage *language, const uint8_t *start, const uint8_t *end);
+
+static inline uint32_t gram_symbol_spelled(const GramLanguage *language, const uint8_t *start, const uint8_t *end) {
+    const GramTrie *trie = &language->symbols.trie;
+    uint32_t node = 0;
+    for (; start < end; start++)
+        if ((node = gram_trie_child(trie, node, *start)) == 0)
+            return GRAM_NONE;
+    return trie->nodes[node].value;
+}
+
 /* `id` is the keyword's, or GRAM_NONE. Sums take the place of a branch that could not be predicted. */
 static inline void gram_offer_name(GramLexeme *best, const uint8_t *end, uint32_t id) {
     _Static_assert(GRAM_TOKEN_KEYWORD == GRAM_TOKEN_IDENT + 1, "a keyword's kind is worked out from a name's");

@@ -40,7 +40,7 @@ GRAM_INLINE void scan_usual_literal(GramReader reader, const uint8_t *start, uin
 
 size_t gram_take_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     const GramLanguage *language = lexer->language;
-    if (!gram_between_steps(lexer) || lexer->rules.mode != GRAM_MAIN_MODE ||
+    if (!gram_between_steps(lexer) || lexer->modes.now.mode != GRAM_MAIN_MODE ||
         (language->layout.on && !lexer->layout.line_has_begun))
         return 0;
 
@@ -59,7 +59,7 @@ size_t gram_take_shortcut(GramLexer *lexer, GramToken *tokens, size_t capacity) 
         } else if (route == GRAM_ROUTE_SYMBOL) {
             scan_usual_symbol(lexer, reader, at, &match);
         } else if (route == GRAM_ROUTE_LINE_END && !(language->layout.on && gram_layout_is_active(lexer))) {
-            at = gram_line_end(at, reader.end);
+            at = gram_ascii_line_end(&reader, at);
             lexer->position.line++;
             lexer->position.origin = (uint32_t)(at - source);
             at = language->routes[' '] == GRAM_ROUTE_BLANK ? gram_skip_spaces(at, reader.end) : at;

@@ -1,75 +1,8 @@
 /* One step (2.4): choose the match, apply layout, move past the match and give its token. */
 #include "gram_layout.h"
-#include "gram_rules.h"
-#include "gram_scanners.h"
+#include "gram_match.h"
 
-/* Choosing the match. */
-
-/* Python's backslash before a line end (9.12). */
-static void scan_continuation(GramReader *reader, const uint8_t *at, GramLexeme *best) {
-    if (!gram_accept_text(reader, &at, gram_text(&reader->language->layout.continuation, 0)))
-        return;
-    reader->irregular = true;
-    const uint8_t *end = gram_line_end(at, reader->end);
-    if (end)
-        gram_offer(best, end, GRAM_KIND_CONTINUATION, 0, 0);
-}
-
-/* In the order that breaks ties (2.5). Most first bytes give just one scanner a chance. */
-static void scan_builtins(GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    unsigned starts = reader->language->starts[*start];
-    if (starts & GRAM_STARTS_COMMENT)
-        gram_scan_comment(reader, start, best);
-    if (starts & GRAM_STARTS_STRING)
-        gram_scan_string(reader, start, best);
-    if (starts & GRAM_STARTS_NUMBER)
-        gram_scan_number(reader, start, best);
-    if (starts & GRAM_STARTS_NAME)
-        (reader->language->names.on ? gram_scan_name : gram_scan_bare_keyword)(reader, start, best);
-    if (starts & GRAM_STARTS_CONTINUATION)
-        scan_continuation(reader, start, best);
-    if (starts & GRAM_STARTS_SYMBOL)
-        gram_scan_symbol(reader, start, best);
-    if (starts & GRAM_STARTS_BLANK)
-        gram_offer(best, start + 1, GRAM_KIND_SKIPPED, 0, 0);
-    if (starts & GRAM_STARTS_LINE_END)
-        gram_offer(best, gram_line_end(start, reader->end), GRAM_KIND_LINE_END, 0, 0);
-}
-
-/* Tried last, because a rule that wins has effects; so it takes a tie here. */
-static void scan_rules(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    const GramRuleTables *tables = &lexer->language->rules;
-    uint32_t offset = lexer->position.offset;
-    GramRuleMatch match =
-        gram_rule_match(tables, &lexer->rules, lexer->rules.mode, lexer->source, lexer->length, offset);
-    if (match.length == 0 || start + match.length < best->end)
-        return;
-    GramRuleOutcome outcome =
-        gram_rule_finish(tables, &lexer->rules, lexer->source, lexer->length, offset, match, lexer->context);
-    uint32_t kind = outcome.gives_token ? outcome.kind : GRAM_KIND_SKIPPED;
-    *best = (GramLexeme){lexer->source + outcome.end, kind, outcome.flags, outcome.value, outcome.code};
-    reader->irregular = true;
-}
-
-/* Where nothing is a candidate, as at a $ in JSON, one unit is an ERROR (2.6). */
-static void scan_stray_unit(GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    GramUnit unit = gram_read_unit(start, reader->end);
-    bool reports_itself = unit.code == GRAM_ILL_FORMED || (unit.code == 0 && reader->language->forbid_nul);
-    gram_pass_byte(reader, start);
-    gram_offer_error(best, start + unit.length, reports_itself ? GRAM_NO_CODE : GRAM_CODE_UNEXPECTED_CHARACTER);
-}
-
-static void find_match(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    *best = gram_no_lexeme(start);
-    if (lexer->rules.mode == GRAM_MAIN_MODE)
-        scan_builtins(reader, start, best);
-    if (lexer->language->rules.rule_count > 0)
-        scan_rules(lexer, reader, start, best);
-    if (best->end == start)
-        scan_stray_unit(reader, start, best);
-}
-
-/* Moving past it. */
+/* Moving past a match. */
 
 static bool is_builtin(const GramLexeme *match, uint32_t kind) {
     return match->kind == kind && !(match->flags & GRAM_FLAG_RULE);
@@ -123,15 +56,17 @@ static void give_layout_first(GramLexer *lexer, GramToken *token, GramPosition s
 static void take_last_step(GramLexer *lexer, GramToken *token) {
     if (lexer->layout.dangling)
         gram_report(lexer, GRAM_CODE_DANGLING_CONTINUATION, lexer->position, 0);
+    if (lexer->waiting.count > 0)
+        gram_report(lexer, GRAM_CODE_UNCLOSED_DELIMITER, lexer->position, 0);
     if (lexer->layout.brackets > 0)
-        gram_report(lexer, GRAM_CODE_UNCLOSED_BRACKET, lexer->position, 0);
-    if (lexer->rules.depth > 0)
-        gram_report(lexer, GRAM_CODE_UNCLOSED_MODE, lexer->position, 0);
+        gram_report(lexer, GRAM_CODE_UNCLOSED_BRACKET, lexer->open_bracket.start, lexer->open_bracket.length);
+    if (lexer->modes.count > 0)
+        gram_report(lexer, GRAM_CODE_UNCLOSED_MODE, lexer->open_mode.start, lexer->open_mode.length);
 
     lexer->phase = GRAM_PHASE_ENDING;
     lexer->dedents = lexer->layout.depth;
     lexer->held = gram_token_at(lexer->position, GRAM_TOKEN_NEWLINE, 0);
-    if (lexer->layout.line_has_begun)
+    if (lexer->layout.line_has_begun || gram_newline_is_due(lexer))
         *token = lexer->held;
     else
         give_owed(lexer, token);
@@ -147,6 +82,8 @@ static bool gives_token(uint32_t kind) {
 static bool open_layout(GramLexer *lexer, GramLexeme *match) {
     bool significant = gives_token(match->kind) && match->kind != GRAM_TOKEN_COMMENT;
     bool indents = significant && !lexer->layout.line_has_begun && gram_judge_indent(lexer);
+    if (lexer->layout.brackets == 0) /* If this match opens none, nobody asks. */
+        lexer->open_bracket = gram_extent_to(lexer, match->end);
     if (is_builtin(match, GRAM_TOKEN_SYMBOL) && !gram_count_bracket(lexer, match->value))
         match->code = GRAM_CODE_UNMATCHED_BRACKET;
     return indents || lexer->dedents > 0;
@@ -169,15 +106,78 @@ static uint32_t close_layout(GramLexer *lexer, uint32_t kind) {
     return kind;
 }
 
-static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramToken *token) {
-    bool has_layout = lexer->language->layout.on;
+/* Context. */
+
+/* The line end in white space or in a comment that gives a NEWLINE by `newline_after` (13.4), or NULL. */
+static const uint8_t *due_line_end(const GramLexer *lexer, const GramReader *reader, const GramLexeme *match) {
+    bool is_space = match->kind == GRAM_KIND_LINE_END || match->kind == GRAM_KIND_SKIPPED;
+    if (!gram_newline_is_due(lexer) || !(is_space || match->kind == GRAM_TOKEN_COMMENT))
+        return NULL;
+    return gram_find_line_end(reader, lexer->source + lexer->position.offset, match->end);
+}
+
+/* Moves past a match that holds `line_end`, and gives a NEWLINE for that: before a comment that is kept. */
+static void give_newline(GramLexer *lexer, const GramLexeme *match, const uint8_t *line_end, GramToken *token) {
+    bool is_kept = match->kind == GRAM_TOKEN_COMMENT;
+    GramReader reader = gram_reader(lexer);
+    if (match->kind == GRAM_KIND_SKIPPED)
+        gram_advance(lexer, line_end);
+    GramExtent rest = gram_extent_to(lexer, is_kept ? match->end : gram_line_end(&reader, line_end));
+    *token = gram_token_at(rest.start, GRAM_TOKEN_NEWLINE, is_kept ? 0 : rest.length);
+    move_past(lexer, match, true);
+    gram_note_last_token(lexer, GRAM_TOKEN_NEWLINE, 0);
+    lexer->held = gram_token_at(rest.start, GRAM_TOKEN_COMMENT, rest.length);
+    lexer->phase = is_kept ? GRAM_PHASE_HOLDING : lexer->stopped ? GRAM_PHASE_ENDING : GRAM_PHASE_STEPPING;
+}
+
+/* `mark` is that of the rule whose match this is, or 0. */
+static void follow_match(GramLexer *lexer, const GramLexeme *match, uint32_t kind, uint32_t mark) {
+    const uint16_t *classes = lexer->language->context.classes;
+    if (mark != 0 && classes)
+        lexer->last = classes[mark];
+    else if (gives_token(kind))
+        gram_note_last_token(lexer, kind, match->value);
+    if (is_builtin(match, GRAM_TOKEN_SYMBOL))
+        gram_count_depth(lexer, match->value);
+    else if (kind == GRAM_KIND_POP)
+        gram_pop_mode(&lexer->modes);
+}
+
+/* The steps. */
+
+/* The body of a here-document is no last token, and no language has both it and layout (14.4). */
+static void take_body_step(GramLexer *lexer, GramToken *token) {
     GramLexeme match;
-    find_match(lexer, reader, start, &match);
+    gram_take_body(lexer, &match);
+    lexer->waiting.is_due = lexer->waiting.count > 0;
+    GramExtent body = gram_extent_to(lexer, match.end);
+    *token = gram_token_at(body.start, match.kind, body.length);
+    token->flags = match.flags | move_past(lexer, &match, true);
+    token->value = match.value;
+    if (lexer->stopped)
+        lexer->phase = GRAM_PHASE_ENDING;
+}
+
+static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramToken *token) {
+    bool has_layout = lexer->language->layout.on, was_waiting = lexer->waiting.count > 0;
+    GramLexeme match;
+    uint32_t rule = gram_find_match(lexer, reader, start, &match), mark = 0;
+    if (rule != GRAM_RULE_NONE && gram_rule_finish(lexer, rule, &match))
+        mark = lexer->language->rules.rules[rule].mark;
+    if (was_waiting)
+        lexer->waiting.is_due = gram_line_end(reader, start) == match.end;
+    const uint8_t *line_end = rule == GRAM_RULE_NONE ? due_line_end(lexer, reader, &match) : NULL;
+    if (line_end) {
+        give_newline(lexer, &match, line_end, token);
+        return true;
+    }
+
     uint32_t offset = (uint32_t)(start - lexer->source);
     GramPosition position = {offset, lexer->position.line, lexer->position.origin};
     bool layout_first = has_layout && open_layout(lexer, &match);
     uint32_t flags = match.flags | move_past(lexer, &match, reader->irregular);
     uint32_t kind = has_layout ? close_layout(lexer, match.kind) : match.kind;
+    follow_match(lexer, &match, kind, mark);
     if (lexer->stopped)
         lexer->phase = GRAM_PHASE_ENDING;
     if (!gives_token(kind))
@@ -194,6 +194,10 @@ static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start
 bool gram_step(GramLexer *lexer, GramToken *token) {
     if (lexer->phase != GRAM_PHASE_STEPPING) {
         give_owed(lexer, token);
+        return true;
+    }
+    if (lexer->waiting.is_due && lexer->position.offset < lexer->length) {
+        take_body_step(lexer, token);
         return true;
     }
     GramReader reader = gram_reader(lexer);

@@ -7,7 +7,8 @@
 /* The kinds of matches that give no token. */
 #define GRAM_KIND_SKIPPED UINT32_MAX
 #define GRAM_KIND_LINE_END (UINT32_MAX - 1) /* One that won as white space. */
-#define GRAM_KIND_CONTINUATION (UINT32_MAX - 2)
+#define GRAM_KIND_POP (UINT32_MAX - 2)      /* The empty match of a mode's `otherwise`. */
+#define GRAM_KIND_CONTINUATION (UINT32_MAX - 3)
 
 #define GRAM_NO_CODE GRAM_CODE_COUNT
 
@@ -35,6 +36,11 @@ static inline void gram_offer_error(GramLexeme *best, const uint8_t *end, GramDi
 
 static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t length) {
     return (GramToken){kind, 0, at.offset, length, at.line, at.offset - at.origin, 0};
+}
+
+/* From the lexer's position to `end`. */
+static inline GramExtent gram_extent_to(const GramLexer *lexer, const uint8_t *end) {
+    return (GramExtent){lexer->position, (uint32_t)(end - lexer->source) - lexer->position.offset};
 }
 
 /* Whether the next token comes from a fresh step. Only then may a faster path move `lexer->position` itself. */

@@ -44,10 +44,10 @@ static inline const uint8_t *skip_taken(GramReader *reader, const uint8_t *at, u
         return at;
     /* Only a key of `escapes` is sure to need no check. */
     reader->irregular |= !(flags & GRAM_FLAG_RAW) && (*unit >= 0x80 || strings->escapes[*unit] == GRAM_NO_ESCAPE);
-    if (!gram_is_line_end(*unit))
+    if (!gram_ascii_line_end(reader, unit))
         return gram_pass_byte(reader, unit);
     reader->irregular = true;
-    return strings->escaped_newlines ? gram_line_end(unit, reader->end) : at;
+    return strings->escaped_newlines ? gram_ascii_line_end(reader, unit) : at;
 }
 
 /* Moves `at` through the closing quote. Returns false if the string ends without one (7.5). */
@@ -64,7 +64,7 @@ static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quo
         } else if (*unit == '\\') {
             *flags |= *flags & GRAM_FLAG_RAW ? 0 : GRAM_FLAG_ESCAPED;
             *at = skip_taken(reader, unit + 1, *flags);
-        } else if (gram_is_line_end(*unit) && !(*flags & GRAM_FLAG_TRIPLE)) {
+        } else if (gram_ascii_line_end(reader, unit) && !(*flags & GRAM_FLAG_TRIPLE)) {
             return false;
         } else {
             *at = gram_pass_byte(reader, unit);
@@ -135,8 +135,9 @@ static void report_span(Check *check, GramDiagCode code, const uint8_t *start, c
 
 /* Reports a unit that the string may not hold, such as a tab in JSON or an accent in b"" (7.11). Returns its end. */
 static const uint8_t *check_unit(Check *check, const Body *body, const uint8_t *at) {
-    GramUnit unit = gram_read_unit(at, body->reader.end);
-    if (unit.code < 0x20 && !gram_is_line_end(*at) && !body->reader.language->strings.control_characters)
+    GramUnit unit = gram_source_unit(body->reader.language, at, body->reader.end);
+    if (unit.code < 0x20 && !gram_ascii_line_end(&body->reader, at) &&
+        !body->reader.language->strings.control_characters)
         report_span(check, GRAM_CODE_CONTROL_CHARACTER, at, at + 1);
     else if (unit.code >= 0x80 && unit.code != GRAM_ILL_FORMED && body->form & GRAM_FLAG_BYTES)
         report_span(check, GRAM_CODE_NON_ASCII_BYTE, at, at + unit.length);
@@ -218,9 +219,9 @@ static void put_body(Output *output, Body body) {
             return;
         if (at_escape(&body)) {
             body.at = put_escape(output, &body);
-        } else if (gram_is_line_end(*body.at)) {
+        } else if (gram_ascii_line_end(&body.reader, body.at)) {
             put(output, "\n", 1);
-            body.at = gram_line_end(body.at, body.reader.end);
+            body.at = gram_ascii_line_end(&body.reader, body.at);
         } else {
             put(output, body.at++, 1);
         }

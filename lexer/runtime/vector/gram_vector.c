@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "gram_context.h"
 #include "gram_keywords.h"
 #include "gram_rules.h"
 #include "gram_shortcut.h"
@@ -59,6 +60,7 @@ void gram_vector_init(GramLexer *lexer) {
 
 static size_t take_shortcuts(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     size_t count = gram_take_shortcut(lexer, tokens, capacity);
+    gram_follow_tokens(lexer, tokens, count);
     if (lexer->language->rules.rule_count > 0)
         count += gram_take_rule_shortcut(lexer, tokens + count, capacity - count);
     return count;
@@ -80,6 +82,7 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     if (!gram_between_steps(lexer) || lexer->position.offset == state->unproved)
         return 0;
     size_t count = run_on_path(lexer, tokens, capacity);
+    gram_follow_tokens(lexer, tokens, count);
     if (count < capacity)
         state->unproved = lexer->position.offset;
     state->short_runs = count < SHORT_RUN ? state->short_runs + 1 : 0;
@@ -92,8 +95,8 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
 
 /* The tables hold for mode main alone. */
 static bool can_run(const GramLexer *lexer) {
-    return lexer->vector.path != GRAM_PATH_SCALAR && lexer->rules.mode == GRAM_MAIN_MODE &&
-           !(lexer->language->layout.on && lexer->rules.depth > 0);
+    return lexer->vector.path != GRAM_PATH_SCALAR && lexer->modes.now.mode == GRAM_MAIN_MODE &&
+           !(lexer->language->layout.on && lexer->modes.count > 0);
 }
 
 static size_t take_scalar_turn(GramLexer *lexer, GramToken *tokens, size_t capacity) {
@@ -114,7 +117,7 @@ static size_t give_ahead(GramVectorState *state, GramToken *tokens, size_t capac
 size_t gram_take_fast_steps(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     GramVectorState *state = &lexer->vector;
     size_t count = give_ahead(state, tokens, capacity);
-    if (count == capacity)
+    if (count == capacity || lexer->waiting.count > 0) /* Only a whole step sees that a body is due. */
         return count;
     if (!can_run(lexer))
         return count + take_shortcuts(lexer, tokens + count, capacity - count);

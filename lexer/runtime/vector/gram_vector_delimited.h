@@ -99,7 +99,8 @@ INLINE SearchStatus search_on(const GramLexer *lexer, Search *search) {
     }
     if (search->form->closer_length > 0)
         return pass_marker(lexer, search, text);
-    return text[0] == '\n' || text[0] == '\r' ? SEARCH_FOUND : SEARCH_FAILED;
+    /* A lone CR ends no line in some languages. */
+    return text[0] == '\n' || (text[0] == '\r' && text[1] == '\n') ? SEARCH_FOUND : SEARCH_FAILED;
 }
 
 /* Takes the comment or string at the cursor, if it is of a proved form and has nothing unusual in it. There must be

@@ -28,7 +28,8 @@
 INLINE bool take_splice(Cursor *cursor) {
     const GramLexer *lexer = cursor->lexer;
     const uint8_t *at = lexer->source + cursor->at.offset, *source_end = lexer->source + lexer->length;
-    const uint8_t *end = lexer->language->splices && at < source_end ? gram_splice_end(at, source_end) : NULL;
+    const uint8_t *end =
+        lexer->language->splices && at < source_end ? gram_splice_end(lexer->language, at, source_end) : NULL;
     if (!end)
         return false;
     uint32_t offset = (uint32_t)(end - lexer->source);
@@ -90,7 +91,7 @@ INLINE bool take_line(Cursor *cursor, MarkedBlock block) {
             return take_gap(cursor, gap);
         if (!take_delimited(cursor, find_opener(cursor)))
             return false;
-        if (gram_is_line_end(*text_at(cursor)) && has_room(cursor))
+        if (gram_is_cr_or_lf(*text_at(cursor)) && has_room(cursor))
             return take_gap(cursor, measure_gap(text_at(cursor)));
     }
 }
