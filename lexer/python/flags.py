@@ -24,3 +24,5 @@ class Flag(IntFlag):
     SPLICED = codes.SPLICED
     RULE = codes.RULE
     STOPPED = codes.STOPPED
+    AS_NUMBER = codes.AS_NUMBER
+    AS_STRING = codes.AS_STRING

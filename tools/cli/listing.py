@@ -35,7 +35,7 @@ class Listing:
         digits = len(str(len(source) + 1))
         self.line_format = f"%{digits}d:%-{digits}d  %s\n"
         self.kind_width = max(map(len, kinds))
-        self.described: dict[tuple[str, bytes], str] = {}  # Most tokens have been seen before.
+        self.described: dict[tuple[str, bytes, int, bytes | None], str] = {}  # Most tokens have been seen before.
 
     def lines(self, tokens: Sequence[TokenRecord]) -> str:
         if len(self.described) > _REMEMBERED_TEXTS:
@@ -44,11 +44,11 @@ class Listing:
         lines = []
         for kind, start, length, line, column, flags, _, literal in tokens:
             text = source[start : start + length]
-            description = described.get((kind, text))
+            description = described.get((kind, text, flags, literal))
             if description is None:
                 description = self._describe(kind, text, flags, literal)
                 if length <= _LONGEST_TEXT:
-                    described[kind, text] = description
+                    described[kind, text, flags, literal] = description
             lines.append(line_format % (line, column, description))
         return "".join(lines)
 
@@ -68,7 +68,7 @@ def _spell(text: bytes) -> str:
 
 
 def _value(kind: str, flags: int, literal: bytes) -> str:
-    if kind != "NUMBER":
+    if not (flags & Flag.AS_NUMBER if flags & Flag.RULE else kind == "NUMBER"):
         return _spell(b'"' + literal + b'"')
     return repr(struct.unpack(">d", bytes.fromhex(literal.decode()))[0]) if flags & Flag.FLOAT else literal.decode()
 
