@@ -10,7 +10,7 @@ from pathlib import Path
 from gram.description import describe
 from gram.fuzz.generate import edges
 from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
-from gram.fuzz.generate.recipe import OPTION_CLAUSES, Draft
+from gram.fuzz.generate.recipe_draft import OPTION_CLAUSES, Draft
 from gram.language import LanguageError
 
 TEXTS_PER_LANGUAGE = 12  # As in made_up.h, like the next.
@@ -56,7 +56,7 @@ def make_up(dice: random.Random) -> Draft:
             bend(_OF_RULES, oddness / 5)
     while dice.random() < 0.25:
         draft.add_construct(choices())
-    if draft.table.get("splices") or "newline_after" in draft.table or dice.random() < 0.3:
+    if draft.table.get("splices") or draft.table.get("newline_after") or dice.random() < 0.3:
         draft.table.pop("indentation", None)
     return draft
 

@@ -1,5 +1,6 @@
 """Recipes: any bytes make a language, most are accepted, and their sources use them."""
 
+import contextlib
 import dataclasses
 import random
 import re
@@ -12,9 +13,11 @@ from hypothesis import strategies as st
 from gram import language_file
 from gram.fuzz.generate import recipe
 from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
+from gram.fuzz.generate.recipe_draft import OPTION_CLAUSES, Draft, option_clauses
 from gram.fuzz.generate.recipe_patterns import PatternMaker
-from gram.fuzz.generate.recipe_values import VALUES
+from gram.fuzz.generate.recipe_values import CONSTRUCTS, VALUES
 from gram.language import Language, LanguageError, Rule
+from gram.reference import codes
 from gram.reference.lexer import Lexer
 
 
@@ -37,10 +40,32 @@ def test_most_languages_are_accepted_and_their_sources_hold_their_tokens():
     assert sum(any(token[0] not in ("ERROR", "EOF") for token in tokens) for tokens, _ in outputs) > 0.8 * len(outputs)
 
 
+@pytest.mark.parametrize("option", OPTION_CLAUSES)
+def test_each_option_can_be_set_in_a_language_that_is_accepted(option):
+    def is_set_and_accepted(byte):
+        draft = Draft()
+        draft.add_familiar_scanners(Choices(b""))
+        draft.add_rule(Choices(b""))
+        before = draft.language()
+        OPTION_CLAUSES[option](draft, Choices(bytes([byte] * 3)))
+        with contextlib.suppress(LanguageError):
+            return draft.language() != before and Lexer(draft.language())
+
+    assert any(map(is_set_and_accepted, range(8)))
+
+
+@pytest.mark.parametrize("number", range(len(CONSTRUCTS)))
+def test_each_construct_is_accepted_and_its_words_use_it(number):
+    draft = Draft()
+    draft.add_construct(Choices(bytes([number])))
+    tokens, _ = Lexer(draft.language()).lex("".join(CONSTRUCTS[number].words).encode())
+    assert any(kind == "NEWLINE" or flags & codes.RULE for kind, _, _, _, _, flags, *_ in tokens)
+
+
 def test_a_new_switch_or_word_is_generated_with_no_edit():
     model = dataclasses.make_dataclass("Numbers", [("roman", bool, False), ("base", Literal["ten", "sixty"], "ten")])
-    draft = recipe.Draft()
-    for _, clause in recipe.option_clauses(model, "numbers."):
+    draft = Draft()
+    for _, clause in option_clauses(model, "numbers."):
         clause(draft, Choices(b"\1"))
     assert draft.table["numbers"] == {"roman": True, "base": "sixty"}
 
@@ -48,11 +73,11 @@ def test_a_new_switch_or_word_is_generated_with_no_edit():
 def test_any_other_new_option_must_be_given_values():
     model = dataclasses.make_dataclass("Numbers", [("point", str, ".")])
     with pytest.raises(KeyError, match="point needs values"):
-        list(recipe.option_clauses(model, "numbers."))
+        list(option_clauses(model, "numbers."))
 
 
 def test_no_values_are_left_of_an_option_that_has_gone():
-    assert VALUES.keys() <= recipe.OPTION_CLAUSES.keys()
+    assert VALUES.keys() <= OPTION_CLAUSES.keys()
 
 
 def test_a_pattern_matches_its_sample():
