@@ -10,7 +10,7 @@ from pathlib import Path
 from gram.description import describe
 from gram.fuzz.generate import edges
 from gram.fuzz.generate.choices import FIRST_ODD_BYTE, Choices
-from gram.fuzz.generate.recipe import OPTION_CLAUSES, Draft
+from gram.fuzz.generate.recipe_draft import OPTION_CLAUSES, Draft
 from gram.language import LanguageError
 
 TEXTS_PER_LANGUAGE = 12  # As in made_up.h, like the next.
@@ -24,8 +24,11 @@ _UNTIDY = r"""
 
 _OFTEN_IN_THE_WAY = ["symbols"] * 4 + ["keywords", "identifiers.extra_continue", "strings.prefixes", "comments.line"]
 _OF_SOURCES = ["whitespace", "splices", "forbid_nul"]
+_OF_CONTEXT = ["encoding", "line_ends", "newline_after", *(it for it in OPTION_CLAUSES if it.startswith("modes."))]
 _OF_RULES = [option for option in OPTION_CLAUSES if option.startswith("rule.")]
-_OF_SCANNERS = [it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_RULES and not it.startswith("diagnostics.")]
+_OF_SCANNERS = [
+    it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_CONTEXT + _OF_RULES and not it.startswith("diagnostics.")
+]
 
 
 def make_up(dice: random.Random) -> Draft:
@@ -45,14 +48,15 @@ def make_up(dice: random.Random) -> Draft:
     bend(_OFTEN_IN_THE_WAY, oddness if has_scanners else 0)
     bend(["comments.nested", "comments.keep", "strings.triple"], 0.3 if has_scanners else 0)
     bend(_OF_SOURCES, oddness / 2 + 0.1)
+    bend(_OF_CONTEXT, 0.04)
     bend(["diagnostics.policy", "diagnostics.severity"], 0.06)  # A run that stops shows little.
     if not has_scanners or dice.random() < 0.4:
         for _ in range(dice.randint(0, 2 + int(10 * oddness))):
             draft.add_rule(choices())
-            bend(_OF_RULES, oddness / 4)
-    if dice.random() < 0.2:
-        draft.add_familiar_modes(choices())
-    if draft.table.get("splices") or dice.random() < 0.3:
+            bend(_OF_RULES, oddness / 5)
+    while dice.random() < 0.25:
+        draft.add_construct(choices())
+    if draft.table.get("splices") or draft.table.get("newline_after") or dice.random() < 0.3:
         draft.table.pop("indentation", None)
     return draft
 

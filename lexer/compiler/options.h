@@ -29,7 +29,8 @@ typedef struct {
     const GramValueType *type;
     bool is_copied; /* It has a member in the tables, at `table_offset`. */
     size_t table_offset;
-    int64_t least, most; /* Of an integer that is copied. */
+    int64_t least, most; /* Of an integer that is copied, */
+    const char *clause;  /* and where the specification says so. */
 } GramField;
 
 /* One of the structs of gram_builder.h. */
@@ -41,13 +42,16 @@ struct GramRecordType {
 };
 
 extern const GramRecordType gram_identifier_options, gram_number_options, gram_string_options, gram_comment_options,
-    gram_indent_options, gram_rule_options, gram_language_options;
+    gram_indent_options, gram_rule_options, gram_mode_options, gram_language_options;
 
 /* Checks the options of `spec` that have a member in `tables`, and copies them there. */
 void gram_copy_options(GramCompiler *compiler, const GramRecordType *type, const void *spec, void *tables);
 
 /* A NULL text counts as "", and a NULL list as an empty one. */
 bool gram_is_default(const GramRecordType *type, const GramField *field, const void *spec);
+
+/* The value of a field that is a text, with "" for NULL. */
+const char *gram_text_of(const GramField *field, const void *spec);
 
 /* The record that a table points at, or the nth of a list whose earlier ones are there. NULL if there is none. */
 const void *gram_nth_record(const GramField *field, const void *spec, size_t n);

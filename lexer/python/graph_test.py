@@ -38,7 +38,7 @@ def test_a_chain_stops_at_an_exit_a_branch_and_a_join():
 
 @pytest.mark.parametrize(
     "regex",
-    ["[0-9A-Z_a-z]", r'[^"\\]', ".", "é→😀", "[α-ω]", r"\(\n\0[ ]", r"[\-\]ab]", r"\u{202E}", r"[^\0-\u{7F}]"],
+    ["[0-9A-Z_a-z]", r'[^"\\]', ".", "é→😀", "[α-ω]", r"\(\n\u{0}[ ]", r"[\-\]ab]", r"\u{202E}", r"[^\u{0}-\u{7F}]"],
 )
 def test_labels_read_as_patterns(regex):
     assert labels_of(regex) == [regex]
@@ -61,6 +61,12 @@ def test_modes_and_exits_are_named():
         ["OUT", "until <LF>", "pop"],
         ["skip[0]"],
     ]
+
+
+def test_what_depends_on_context_says_so():
+    drawn = graph_of(Rule(name="A", regex=r"a(?=bc)"), Rule(name="B", regex=r"a(?!b)"), Rule(name="C", regex=r"\Ac"))
+    assert sorted(drawn.starts.values()) == [["main"], ["main at the start"]]
+    assert sorted(drawn.exits.values()) == [["A", "B", "by what follows"], ["C"]]
 
 
 def test_mermaid_keeps_text_as_text():
