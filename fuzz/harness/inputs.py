@@ -113,7 +113,7 @@ class LanguageInputs:
 
 
 class RegexInputs:
-    """A pattern. harness/regex.c builds the same language around it."""
+    """A pattern. conformance/checks/regex.c builds the same language around it."""
 
     def files(self, guided: bool) -> dict[str, bytes]:
         from gram.fuzz.generate.recipe_patterns import SYNTAX
