@@ -40,6 +40,46 @@ _ALL = (
         allows_errors=True,
     ),
     JsonOracle(language="json", name="Python's json", suffixes=(".json",)),
+    DriverOracle(
+        language="cpp",
+        options=KEEP_COMMENTS,
+        name="Clang",
+        suffixes=(".h", ".hh", ".hpp", ".tcc", ".cc", ".cpp", ".cxx"),
+        command=partial(install.clang, "c++23"),
+        real_files=lambda: [path for path in (HEADERS / "c++").rglob("*") if path.is_file()],
+        fields=("kind", *PLACES),
+    ),
+    DriverOracle(
+        language="go",
+        name="go/scanner",
+        suffixes=(".go",),
+        command=install.go_scanner,
+        real_files=lambda: [conda_prefix(*install.GO) / "go" / "src" / "go"],
+    ),
+    DriverOracle(
+        language="rust",
+        name="rustc_lexer",
+        suffixes=(".rs",),
+        command=install.rustc_lexer,
+        real_files=lambda: [Path(install.rustc_lexer()[0]).parents[2] / "vendor"],
+        fields=("kind", *SPANS, "literal"),
+        knows_keywords=False,
+    ),
+    DriverOracle(
+        language="javascript",
+        name="acorn",
+        suffixes=(".js", ".cjs", ".mjs"),
+        command=install.acorn,
+        real_files=lambda: [conda_prefix(*install.NODE) / "lib" / "node_modules"],
+    ),
+    DriverOracle(language="lua", name="llex.c", suffixes=(".lua", ".nse"), command=install.lua),
+    DriverOracle(
+        language="sqlite",
+        name="SQLite",
+        suffixes=(".sql", ".sqlite"),
+        command=install.sqlite,
+        fields=("kind", *SPANS, "literal"),
+    ),
 )
 
 ORACLES = {oracle.language: oracle for oracle in _ALL}
