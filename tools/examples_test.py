@@ -48,3 +48,14 @@ def test_quill(lex):
     assert [text for kind, text in tokens if kind == "TEXT"] == ["Hi, ", "and ", "!"]
     assert [text for kind, text in tokens if kind == "IDENT"][-3:] == ["join", "names", "i"]
     assert ("RAW_STRING", 'r##"a "#raw"# string"##') in tokens
+
+
+def test_here_documents_are_the_shells(lex):
+    tokens = lex("shell.toml", EXAMPLES / "sample.sh")
+    assert [kind for kind, _ in tokens[:10]] == [
+        *("WORD", "HERE", "SYMBOL", "WORD", "HERE", "SYMBOL", "WORD", "NEWLINE"),
+        *("DOCUMENT", "DOCUMENT"),
+    ]
+    # The script prints each document, without its closing line and the tabs that `<<-` strips.
+    lines = [line.lstrip("\t") for kind, text in tokens if kind == "DOCUMENT" for line in text.splitlines()[:-1]]
+    assert lines == subprocess.check_output(["sh", EXAMPLES / "sample.sh"], text=True).splitlines()
