@@ -26,11 +26,21 @@ def _python(language: str, version: str) -> Oracle:
 
 
 _ALL = (
-    _python("python", "3.11"),
+    _python("python", "3.14"),
+    _python("python3.11", "3.11"),
     DriverOracle(
         language="c",
+        options=KEEP_COMMENTS,
+        name="Clang",
+        suffixes=(".h", ".c"),
+        command=partial(install.clang, "c23"),
+        real_files=lambda: [HEADERS],
+        fields=("kind", *PLACES),
+    ),
+    DriverOracle(
+        language="c11",
         # Clang reads `::` as one token in every C, for its attributes.
-        options=KEEP_COMMENTS | {"symbols": [*language_file.load("c").symbols, "::"]},
+        options=KEEP_COMMENTS | {"symbols": [*language_file.load("c11").symbols, "::"]},
         name="Clang",
         suffixes=(".h", ".c"),
         command=partial(install.clang, "c11"),

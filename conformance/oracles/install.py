@@ -138,5 +138,5 @@ def _compile(folder: Path, driver: str, *arguments: str | Path) -> None:
 
 if __name__ == "__main__":
     # What //conformance needs. Bazel runs this before the test, whose sandbox can neither download nor write there.
-    prefixes = [str(conda_prefix(*package)) for package in (PYTHONS["3.11"], LIBCLANG)]
+    prefixes = [str(conda_prefix(*package)) for package in (*PYTHONS.values(), LIBCLANG)]
     print(json.dumps([str(cache_folder().parent), prefixes]))

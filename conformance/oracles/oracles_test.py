@@ -15,7 +15,7 @@ from gram.errors import GramError
 # Each is under the first of its oracle's `real_files`.
 PYTHON_FILES = ("tokenize.py", "fractions.py", "re/_casefix.py")
 C_FILES = ("stdio.h", "math.h", "elf.h", "tgmath.h", "inttypes.h")
-SAMPLES = {"python": PYTHON_FILES, "c": C_FILES, "json": ()}
+SAMPLES = {"python": PYTHON_FILES, "python3.11": PYTHON_FILES, "c": C_FILES, "c11": C_FILES, "cpp": (), "json": ()}
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,9 @@ def test_a_sample_agrees(language, impl, capsys):
     [
         ("python", {"strings": {"unknown_escapes": "drop", "octal_escapes": False}}),
         ("python", {"diagnostics": {"severity": {"unknown-escape": "error"}}}),
-        ("c", {"numbers": {"preprocessing": False}}),
+        ("python", {"symbols": [*language_file.load("python").symbols, "!r"]}),
+        ("c", {"keywords": ["int"]}),
+        ("c11", {"numbers": {"preprocessing": False}}),
         ("json", {"strings": {"surrogates": "keep"}}),
     ],
 )

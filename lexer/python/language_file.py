@@ -13,7 +13,7 @@ from gram.language import Language, LanguageError
 
 Table: TypeAlias = dict[str, Any]
 
-SHIPPED = ("gram", "python", "c", "json", "cpp", "go", "rust", "javascript", "lua", "sqlite")
+SHIPPED = ("gram", "python", "c", "json", "cpp", "go", "rust", "javascript", "lua", "sqlite", "python3.11", "c11")
 
 _TYPE_NAMES = {str: "a string", bool: "true or false", int: "an integer", list: "a list", dict: "a table"}
 

@@ -50,26 +50,26 @@ def _jobs(folder: Path, huge: bool) -> Iterator[tuple[str, list[object], int]]:
 
     source.write_text("def double(x):\n    return 2 * x\n")
     for command in (["tokens"], ["tokens", "--json"], ["tokens", "--lexer=reference"], ["compare"]):
-        _measure([*command, "python", source], 0)  # It may have to build.
-        yield f"{' '.join(command)}, two lines", [*command, "python", source], 0
-    yield "export python", ["export", "python", folder / "export"], 0
+        _measure([*command, "python3.11", source], 0)  # It may have to build.
+        yield f"{' '.join(command)}, two lines", [*command, "python3.11", source], 0
+    yield "export python3.11", ["export", "python3.11", folder / "export"], 0
     yield "graph", ["graph", locations.IMPORT_ROOT / "tools" / "bench" / "lexer" / "rules.toml"], 0
     write(library(), 10 * MEGABYTE)
-    yield "tokens, 10 MB of Python", ["tokens", "python", source], 0
-    yield "compare, 10 MB of Python in one file", ["compare", "python", source], 0
+    yield "tokens, 10 MB of Python", ["tokens", "python3.11", source], 0
+    yield "compare, 10 MB of Python in one file", ["compare", "python3.11", source], 0
     for size in (10, 100, 2200) if huge else (10, 100):
         write(library(), size * MEGABYTE)
-        yield f"tokens --json, {size:,} MB of Python", ["tokens", "--json", "python", source], 0
+        yield f"tokens --json, {size:,} MB of Python", ["tokens", "--json", "python3.11", source], 0
     for title, piece, megabytes, status in (
         ("one line of 10 MB", "é = f(x1, 2.5); ".encode(), 10, 0),
         ("one token of 10 MB", b"a", 10, 0),
         ("a million errors", b"@", 1, 1),
     ):
         write(itertools.repeat(piece * 1000), megabytes * MEGABYTE)
-        yield f"tokens --json, {title}", ["tokens", "--json", "c", source], status
-    yield "tokens, a million errors", ["tokens", "c", source], 1
+        yield f"tokens --json, {title}", ["tokens", "--json", "c11", source], status
+    yield "tokens, a million errors", ["tokens", "c11", source], 1
     os.truncate(source, 1 << 32)
-    yield "tokens, refusing 4 GiB", ["tokens", "c", source], 2
+    yield "tokens, refusing 4 GiB", ["tokens", "c11", source], 2
     yield "conform", ["conform"], 0
     yield f"conform, {CASES:,} cases", ["conform", "--corpus", _large_corpus(folder / "corpus")], 0
 

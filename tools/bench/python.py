@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise GramError("--every and --rounds must be at least 1")
     paths = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))[:: arguments.every]
     sources = [path.read_bytes() for path in paths]
-    session = Session.load("python")
+    session = Session.load("python3.11")
     count = sum(len(session.tokenize(source)) for source in sources)
     size = sum(map(len, sources))
 

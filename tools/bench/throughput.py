@@ -22,10 +22,11 @@ from gram.tools.bench.contestants import CONTESTANTS, Contestant, build_programs
 FIXED_INPUTS = 12_000
 LONGEST_FIXED_INPUT = 256
 RIVALS = [CONTESTANTS[name] for name in ("libfuzzer", "plain", "atheris")]
+USUAL = ("gram", "python3.11", "c11", "json")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=language_file.SHIPPED, action="append", help="default: all")
+    parser.add_argument("--language", choices=language_file.SHIPPED, action="append", help=f"default: {' '.join(USUAL)}")
     parser.add_argument("--seconds", type=float, default=4.0, help="of each free run (default: 4)")
 
 
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GRAM_PROGRAMS"] = str(build_programs("real_unsanitized", Path(scratch)))
         try:
-            for language in arguments.language or language_file.SHIPPED:
+            for language in arguments.language or USUAL:
                 say(f"measuring {language}")
                 track = Track(language, Path(scratch, language))
                 for inputs, seconds in ("fixed", None), ("free-running", arguments.seconds):

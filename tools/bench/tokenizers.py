@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.version_info[:2] != (3, 11):
         raise GramError("this needs Python 3.11, the last whose tokenize module has a tokenizer of its own")
     toolchain.require_atheris()
-    parser, language = argparse.ArgumentParser(), language_file.load("python")
+    parser, language = argparse.ArgumentParser(), language_file.load("python3.11")
     pairs.add_pair_arguments(parser)
     with chdir(EXAMPLES):
         setup = Setup(language, pair=pairs.pair_from(parser.parse_args(PAIR.split()), [language]))

@@ -71,13 +71,13 @@ def example_line(language):
 
 
 @pytest.mark.parametrize(
-    ("language", "wanted"), [("python", "`0a`"), ("json", "rejected:candidate:expected-value"), ("c", "`.0`")]
+    ("language", "wanted"), [("python3.11", "`0a`"), ("json", "rejected:candidate:expected-value"), ("c11", "`.0`")]
 )
 def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, language, wanted):
-    if language != "c" and sys.version_info[:2] != (3, 11):
+    if language != "c11" and sys.version_info[:2] != (3, 11):
         pytest.skip("the example is about Python 3.11")
     shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
-    if language == "c":
+    if language == "c11":
         if not Path("/usr/include/stb/stb_c_lexer.h").exists():
             pytest.skip("libstb-dev is not installed")
         project.build("stb.so", "stb_adapter.c")

@@ -188,5 +188,5 @@ def rules_grammar(language: Language) -> Grammar:
 
 
 def grammar_of(language: Language) -> Grammar:
-    writers = {"c": c_grammar, "python": python_grammar, "json": json_grammar, "rules": rules_grammar}
+    writers = {"c11": c_grammar, "python3.11": python_grammar, "json": json_grammar, "rules": rules_grammar}
     return writers[language.name](language)

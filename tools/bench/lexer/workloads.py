@@ -61,7 +61,7 @@ def commonest_names(c_source: bytes) -> list[str]:
 class Workloads:
     def __init__(self, gram: Gram, tuning: bool) -> None:
         self.gram, self.tuning = gram, tuning
-        self.c, self.python, self.json = map(language_file.load, ("c", "python", "json"))
+        self.c, self.python, self.json = map(language_file.load, ("c11", "python3.11", "json"))
         self.rules = language_file.load(str(Path(__file__).with_name("rules.toml")))
 
     def gather(self, language: Language, paths: Iterable[Path], unwanted: bytes = rb"\r") -> bytes:
