@@ -31,6 +31,7 @@ class Search(NamedTuple):
     varies_setup: bool = False  # Only Gram's lexers can be told of other options, batch sizes and code paths.
     sweeps: bool = False  # It runs every short source (fuzz/generate/sweep.py).
     guesses: bool = False  # The mutator tries each byte at each place, which leads through a chain of comparisons.
+    learns: bool = False  # The language is only near to what the lexers read (fuzz/generate/learning.py).
     entropic: bool = False  # libFuzzer's schedule. With thousands of features to an input it takes most of the time.
     is_noisy: bool = False  # The lexers may print on every input.
 
@@ -51,7 +52,7 @@ class Pair:
     # wherever it turns up, but does not make this another pair.
     rare_fields: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
-    search: ClassVar[Search] = Search(4096, guesses=True, entropic=True, is_noisy=True)
+    search: ClassVar[Search] = Search(4096, guesses=True, learns=True, entropic=True, is_noisy=True)
     required_fields: ClassVar[tuple[str, ...]] = ()  # Of a stored token or diagnostic, besides its span.
 
     @staticmethod

@@ -15,8 +15,18 @@ class Report(NamedTuple):
     complaint: str | None = None  # From a command that exited 1: its standard error.
 
 
+class Constants(NamedTuple):
+    """What a lexer's code spells out, as far as it can be found. Coverage gives no hint towards either."""
+
+    words: list[bytes]
+    patterns: list[str]  # Regular expressions.
+
+
 class Adapter(Protocol):
     def report(self, source: bytes) -> Report | Failure: ...
+
+    def constants(self, source: bytes) -> Constants:
+        """It may lex `source` to find the lexer's code."""
 
 
 class Guidance:

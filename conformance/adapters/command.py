@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from typing import IO
 
-from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Constants, Report, most_items
 from gram.conformance.compare.json_form import parse_lines
 from gram.conformance.execute.endings import KEPT_LOG_BYTES, describe_end, sanitizer_report
 from gram.conformance.execute.lexers import Failure
@@ -39,6 +39,9 @@ class Command:
             return describe_end(status, errors)
         # A sanitizer exits 1, as a lexer does for an error in the source. UBSan may even go on.
         return sanitizer_report(errors) or Report(parse_lines(output), errors if status else None)
+
+    def constants(self, source: bytes) -> Constants:
+        return Constants([], [])
 
 
 def start(command: str, stdin: IO[bytes] | int, **variables: str) -> "subprocess.Popen[bytes]":

@@ -5,12 +5,16 @@ import importlib
 import re
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
-from gram.conformance.adapters.adapter import ENDLESS, Guidance, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Constants, Guidance, Report, most_items
+from gram.conformance.adapters.constants import python_patterns, python_words, spelling
 from gram.conformance.compare.json_form import MalformedError
 from gram.conformance.execute.lexers import Failure, raised
 
@@ -19,6 +23,7 @@ class Function:
     def __init__(self, name: str, folder: Path, *, may_reject: bool) -> None:
         """Raises ValueError, saying why, if there is no such function."""
         self._function = _imported(name, folder)
+        self._folder = folder
         self._may_reject = may_reject
 
     def report(self, source: bytes) -> Report | Failure:
@@ -40,6 +45,28 @@ class Function:
         if not is_stream:
             raise MalformedError(f"it must yield one dict per token, and it returned {type(given).__name__}")
         return Report(items) if len(items) < limit else ENDLESS
+
+    def constants(self, source: bytes) -> Constants:
+        """Those of the files whose code runs on `source`, wherever they are, and of the user's folder's modules."""
+        ran: dict[str, None] = {}
+        patterns: dict[re.Pattern[Any], None] = {}
+
+        def note(frame: FrameType, event: str, called: Any) -> None:
+            if frame.f_code.co_filename not in ran and frame.f_code.co_filename != __file__:
+                ran[frame.f_code.co_filename] = None
+                patterns.update(dict.fromkeys(python_patterns(list(frame.f_globals.values()))))
+            if event == "c_call" and isinstance(pattern := getattr(called, "__self__", None), re.Pattern):
+                patterns[pattern] = None
+
+        for profile in (None, note):  # The first run is for what the lexer imports and compiles only once.
+            sys.setprofile(profile)
+            with suppress(Exception):
+                deque(islice(self._function(source), most_items(source)), 0)
+            sys.setprofile(None)
+        loaded = [getattr(module, "__file__", None) or "" for module in list(sys.modules.values())]
+        own = [name for name in loaded if name.startswith(f"{self._folder}/") and "-packages/" not in name]
+        files = [Path(name) for name in dict.fromkeys([*ran, *own]) if name.endswith(".py")]
+        return Constants([word for file in files for word in python_words(file)], list(map(spelling, patterns)))
 
 
 def _imported(name: str, folder: Path) -> Callable[[bytes], Any]:

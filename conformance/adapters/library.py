@@ -5,7 +5,8 @@ from ctypes import c_char_p, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
-from gram.conformance.adapters.adapter import ENDLESS, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Constants, Report, most_items
+from gram.conformance.adapters.constants import library_words
 from gram.conformance.execute.lexers import Failure
 
 ENTRY_POINT = "gram_adapter_lex"
@@ -48,6 +49,7 @@ class Library:
             raise ValueError(str(error)) from None
         except AttributeError:
             raise ValueError(f"it does not export {ENTRY_POINT}, which gram_adapter.h declares") from None
+        self._path = path
         self._emit = _Emit(self._take)
         self._items: list[dict[str, Any]] = []
         self._limit = 0
@@ -59,6 +61,9 @@ class Library:
         self._lex(copy, len(source), self._emit)
         _free(copy)
         return Report(self._items) if len(self._items) < self._limit else ENDLESS
+
+    def constants(self, source: bytes) -> Constants:
+        return Constants(list(library_words(self._path)), [])
 
     def _take(self, pointer: Any) -> None:
         if len(self._items) < self._limit:

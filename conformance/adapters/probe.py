@@ -17,7 +17,7 @@ from gram.language import Language
 # An ordinary source shows no diagnostic, so these are compared unless the user says otherwise.
 _ALWAYS_GIVEN = frozenset(("start", "length", "diagnostics", "severity"))
 _ALIASES = {"text_hex": "text", "literal_hex": "literal", "diagnostic": "diagnostics"}
-_SAMPLES = (b'[1, "a"]\n', b'name = f(1) + "text"\n', b"a", b"1", b'"a"')
+SAMPLES = (b'[1, "a"]\n', b'name = f(1) + "text"\n', b"a", b"1", b'"a"')
 MOST_HANGS = 2
 
 
@@ -64,7 +64,7 @@ def settle(
 
 def samples_of(language: Language) -> list[bytes]:
     words = [*language.keywords[:2], *language.symbols[:4], *(rule.token for rule in language.rule[:8] if rule.token)]
-    return [*_SAMPLES, *([" ".join(words).encode()] if words else [])]
+    return [*SAMPLES, *([" ".join(words).encode()] if words else [])]
 
 
 def _watch(sandbox: Sandbox, side: int, trials: list[Trial]) -> _Habits:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gram.conformance.adapters.adapter import ENDLESS, Guidance, Report, most_items
+from gram.conformance.adapters.adapter import ENDLESS, Constants, Guidance, Report, most_items
 from gram.conformance.adapters.command import BYTES_PER_ITEM, POLL_SECONDS, end_group, start
 from gram.conformance.compare.json_form import MalformedError, parse_lines
 from gram.conformance.execute.endings import KEPT_LOG_BYTES, describe_end, sanitizer_report
@@ -26,13 +26,14 @@ NODE_MODULES = Path(__file__).absolute().with_name("node")
 
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
 _PIPE_BYTES = 1 << 16
+_MOST_CONSTANTS = 20_000
 
 
 class Server:
     def __init__(self, command: str) -> None:
         if not command.strip():
             raise ValueError("the form is server:COMMAND")
-        self.words: set[str] = set()  # Those that it has said its code holds.
+        self._constants = Constants([], [])  # Those that it has said its code holds.
         self._command = command
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # As Python has it, but for the one that a harness embeds.
         self._number = zlib.crc32(os.fsencode(command))
@@ -56,12 +57,19 @@ class Server:
             if not self._process:
                 process.close()
 
+    def constants(self, source: bytes) -> Constants:
+        with suppress(MalformedError):
+            self.report(source)
+        return self._constants
+
     def _take_guidance(self, told: dict[str, Any]) -> None:
         try:
             Guidance.count_features(self._number, array("I", told["coverage"]).tobytes())
-            self.words.update(map(str, told.get("words", ())))
+            if len(told) > 1 and len(self._constants.words) + len(self._constants.patterns) < _MOST_CONSTANTS:
+                self._constants.words.extend(str(word).encode(errors="ignore") for word in told.get("words", ()))
+                self._constants.patterns.extend(map(str, told.get("patterns", ())))
         except (TypeError, OverflowError):
-            raise MalformedError("coverage must be a list of 32-bit numbers, and words one of strings") from None
+            raise MalformedError("coverage must list 32-bit numbers, and words and patterns strings") from None
 
 
 class _Process:

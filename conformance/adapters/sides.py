@@ -6,18 +6,19 @@ from functools import cached_property
 from pathlib import Path
 
 from gram.conformance.adapters import trust
-from gram.conformance.adapters.adapter import Adapter, Report
+from gram.conformance.adapters.adapter import Adapter, Constants, Report
 from gram.conformance.adapters.view import View, rejection
 from gram.conformance.compare.json_form import MalformedError
 from gram.conformance.compare.records import ABSENT, Diagnostic
 from gram.conformance.execute.lexers import Failure, Outcome, open_lexer
-from gram.conformance.pair import SIDES, STATUS, Pair
+from gram.conformance.pair import FIELDS, SIDES, STATUS, Pair
 from gram.conformance.trial import Setup
 from gram.errors import GramError
 from gram.records import Output
 
 SCHEMES = ("python:", "lib:", "cmd:", "server:")
 SHOWN_BYTES = 200
+LONGEST_WORD = 32
 
 
 class OwnSide:
@@ -69,6 +70,12 @@ class AdaptedSide:
     def report(self, source: bytes) -> Report | Failure:
         with self._in_folder:
             return self._adapter.report(source)
+
+    def constants(self, source: bytes) -> Constants:
+        with self._in_folder:
+            words, patterns = self._adapter.constants(source)
+        keys = {key.encode() for key in FIELDS}  # Every adapter spells these.
+        return Constants([word for word in words if len(word) <= LONGEST_WORD and word not in keys], patterns)
 
     def lex(self, source: bytes) -> Outcome:
         if not self._pair.admits(source):

@@ -2,12 +2,14 @@
 
 import hashlib
 import math
+import random
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from gram.conformance.execute.sandbox import open_sandbox
 from gram.conformance.store.finding import Finding
 from gram.errors import GramError
 from gram.fuzz.campaign import pools
@@ -17,6 +19,7 @@ from gram.fuzz.campaign.processes import run_engine
 from gram.fuzz.campaign.schedule import Target
 from gram.fuzz.campaign.settings import Settings
 from gram.fuzz.campaign.state import JOB_FOLDER, State, is_unversioned
+from gram.fuzz.generate.learning import MOST_SOURCES, Learner
 from gram.fuzz.harness.differential import ENDING
 from gram.fuzz.harness.job import HARNESSES, Job
 from gram.fuzz.harness.judge import History
@@ -103,6 +106,8 @@ class Stint(StintFolder):
                 deadline = started + seconds / 2
                 launch = self._new_launch("merge")
                 pools.distill(self._pools[0], launch, lambda: stop.is_set() or time.monotonic() > deadline)
+            if self.target.setup.pair.search.learns:
+                self._learn(lambda: stop.is_set() or time.monotonic() > started + seconds * 2 / 3)
             is_long = seconds >= SECONDS_TO_SWEEP and not self._settings.runs
             with self._sweeping() if _can_sweep(self.target) and is_long else nullcontext():
                 self._launch_until(started + seconds, stop)
@@ -116,6 +121,16 @@ class Stint(StintFolder):
             if ticket := self._tickets.get(name):
                 ticket.hits += hits - 1
         self.salvage()
+
+    def _learn(self, should_end: Callable[[], bool]) -> None:
+        """From the user's seeds and a sample of the pool, so that each stint knows what the last ones found."""
+        setup, pooled = self.target.setup, self._pools[0].inputs()
+        inputs = [*map(self.job.encode, self._settings.seeds[: MOST_SOURCES // 2])]
+        for path in random.Random(self._seed).sample(pooled, min(len(pooled), MOST_SOURCES)):
+            with suppress(FileNotFoundError):  # libFuzzer replaces inputs as it finds smaller ones.
+                inputs.append(path.read_bytes())
+        with open_sandbox(setup.pair, self._settings.timeout, symbolize=False) as sandbox:
+            self.job.learn(Learner(sandbox, setup, should_end), inputs)
 
     @contextmanager
     def _sweeping(self) -> Iterator[None]:

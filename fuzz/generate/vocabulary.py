@@ -53,7 +53,10 @@ class Vocabulary:
         return (text.encode() for text in texts)
 
     def grammar(self) -> bytes:
-        """The roots are those of mutator/draft.h."""
+        return grammar.serialize(self.roots())
+
+    def roots(self) -> list[Choice]:
+        """Those of mutator/draft.h."""
         language = self.language
         name, escape = self._name(), self._escape(language.strings or Strings())
         symbols: list[Part] = list(language.symbols)
@@ -76,7 +79,7 @@ class Vocabulary:
         indent = weighted((3, ""), (5, some(" ")), (2, some("\t")), (3, some(BLANKS, 3)), (1, " " * 8), (1, " " * 7))
         lines = some(self._line(indent, token), 4)
         filler = Choice("   a\n")
-        return grammar.serialize([token, piece, gap, lines, filler, self._nests()])
+        return [token, piece, gap, lines, filler, self._nests()]
 
     def _name(self) -> Part:
         options = self.language.identifiers or Identifiers()

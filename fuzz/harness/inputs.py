@@ -5,15 +5,18 @@ import random
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from gram.conformance.pair import as_utf8
 from gram.conformance.trial import CUSTOM, Setup, Trial
 from gram.fuzz.harness import header
 from gram.language import Language, LanguageError, Rule
 from gram.language_file import from_table, to_table
+
+if TYPE_CHECKING:
+    from gram.fuzz.generate.learning import Learner
 
 _LONGEST_DICTIONARY_WORD = 64
 _VARIANTS = "variants.json"
@@ -48,7 +51,6 @@ class SourceInputs:
         ]
 
     def files(self, guided: bool) -> dict[str, bytes]:
-        from gram.conformance.adapters.words import words_of
         from gram.description import describe
         from gram.fuzz.generate.vocabulary import Vocabulary
 
@@ -60,10 +62,17 @@ class SourceInputs:
         files[_VARIANTS] = json.dumps([setup.options for setup in others] + [*map(to_table, made_up)]).encode()
         files |= {
             "header": header.tables(len(languages), len(made_up)),
-            "dictionary": _dictionary([*vocabulary.words(), *words_of(self._setup.pair)]),
+            "dictionary": _dictionary(vocabulary.words()),
         }
         files |= {"guesses": b""} if self._setup.pair.search.guesses else {}
         return files | ({"guided": b"", "grammar": vocabulary.grammar()} if guided else {})
+
+    def learned_files(self, learner: "Learner", inputs: Iterable[bytes]) -> dict[str, bytes]:
+        from gram.fuzz.generate.learned_vocabulary import LearnedVocabulary
+
+        learned = learner.learn(self.trial(data).source for data in chain(inputs, self.seeds()))
+        vocabulary = LearnedVocabulary(self._setup.language, learned)
+        return {"grammar": vocabulary.grammar(), "dictionary": _dictionary(vocabulary.dictionary())}
 
     def trial(self, data: bytes) -> Trial:
         first, second = (data + header.PLAIN)[: header.SIZE]

@@ -6,16 +6,20 @@ import os
 import runpy
 import struct
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from gram import files, locations
 from gram.conformance.trial import Setup, Trial
 from gram.fuzz.harness import header, statistics
 from gram.fuzz.harness.inputs import InputFormat, LanguageInputs, RegexInputs, SourceInputs
 from gram.fuzz.harness.statistics import Statistics
+
+if TYPE_CHECKING:
+    from gram.fuzz.generate.learning import Learner
 
 Engine: TypeAlias = Literal["libfuzzer", "afl"]
 
@@ -115,6 +119,11 @@ class Job:
             "print_funcs": 0,  # Naming each new function takes a symbolizer.
             "detect_leaks": 0,  # conformance/checks does that, where there is no Python.
         }
+
+    def learn(self, learner: "Learner", inputs: Iterable[bytes]) -> None:
+        """Fits the mutator and the dictionary to a user's lexers, by running them on the first of `inputs`."""
+        assert isinstance(self.inputs, SourceInputs)
+        files.write_together(self.folder, self.inputs.learned_files(learner, inputs))
 
     def start_sweep(self) -> None:
         """Has libFuzzer run all of sweep.py before it makes inputs of its own. A restart goes on where it stood."""

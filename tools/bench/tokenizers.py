@@ -12,13 +12,14 @@ from contextlib import chdir
 from pathlib import Path
 
 from gram import language_file, locations
-from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT
+from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.store.finding import Finding
 from gram.conformance.trial import Setup
 from gram.errors import GramError
 from gram.fuzz.campaign.engines import ENGINES
 from gram.fuzz.campaign.filing import Filer
+from gram.fuzz.generate.learning import Learner
 from gram.fuzz.harness.job import Job
 from gram.tools.bench.contestants import CONTESTANTS, Contestant, new_launch, race
 from gram.tools.build import toolchain
@@ -88,6 +89,8 @@ def _causes_found(contestant: Contestant, setup: Setup, seconds: float, seed: in
     seeds = [job.encode(path.read_bytes()) for path in sorted(EXAMPLES.glob("seeds/python/*"))]
     for number, data in enumerate(seeds + job.seeds()):
         (pool / str(number)).write_bytes(data)
+    with open_sandbox(setup.pair) as sandbox:  # Atheris takes the dictionary that this makes.
+        job.learn(Learner(sandbox, setup), seeds)
     launch = new_launch(job, scratch / "launch", [pool], seed, job.max_length())
     progress = race(contestant, launch, lambda progress: progress.seconds >= seconds)
     if failure := next(ENGINES[contestant.engine].failures(launch.folder), None):

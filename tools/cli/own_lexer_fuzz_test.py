@@ -12,7 +12,7 @@ from gram import locations
 from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 MANUAL = (locations.IMPORT_ROOT / "docs" / "your-own-lexer.md").read_text("utf-8")
-PATIENCE = 90
+MOST_INPUTS = 200_000
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def project(tmp_path):
 
 def fuzz_until(project, line, wanted):
     """Stops the campaign once it has filed what is wanted."""
-    with project.start(f"{line} --time {PATIENCE} --jobs 1 --seed 1") as gram:
+    with project.start(f"{line} --runs {MOST_INPUTS} --jobs 1 --seed 1") as gram:
         printed = ""
         while wanted not in printed and (more := gram.stdout.readline()):
             printed += more
@@ -41,6 +41,21 @@ def test_coverage_leads_through_a_chain_of_comparisons(project, engine, candidat
         project, f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`"
     )
     assert "no coverage" not in printed
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def test_an_escape_is_learned_that_neither_the_language_nor_a_seed_has(project, engine):
+    (project.folder / "seeds").mkdir()
+    (project.folder / "seeds" / "string").write_text("`a`")
+    pair = "--reference py:quoted --candidate py:quoted_with_a_slip --both-reject"
+    fuzz_until(project, f"fuzz json --engine {engine} --seeds seeds {pair}", "`^e`")
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+@pytest.mark.parametrize(("port", "wanted"), [("chained", "`QzKwJ`"), ("withAMagicWord", "`xyzzy-plugh`")])
+def test_a_node_server_guides_the_engines(project, engine, port, wanted):
+    pair = f"--reference py:words --candidate 'server:node own_lexers.js {port}'"
+    fuzz_until(project, f"fuzz json --engine {engine} {pair}", wanted)
 
 
 def test_a_finding_is_replayed_and_settled_with_no_more_options(project):

@@ -118,6 +118,22 @@ def with_a_magic_word(source: bytes) -> Tokens:
     return words(source.replace(b"xyzzy-plugh", b" "))
 
 
+def quoted(source: bytes, last_escape: int = 0x1B) -> Tokens:
+    """One string in backticks, where a caret starts an escape. No shipped language has either, and no branch tells."""
+    if len(source) < 2 or not source[0] == source[-1] == 0x60:
+        raise ValueError("no string")
+    escapes = {0x6E: 0x0A, 0x74: 0x09, 0x65: last_escape}
+    first, *others = source[1:-1].split(bytes([0x5E]))
+    if not all(part and part[0] in escapes for part in others):
+        raise ValueError("unknown escape")
+    literal = first + b"".join(bytes([escapes[part[0]]]) + part[1:] for part in others)
+    yield {"start": 0, "length": len(source), "literal_hex": literal.hex()}
+
+
+def quoted_with_a_slip(source: bytes) -> Tokens:
+    return quoted(source, 0x1C)
+
+
 if __name__ == "__main__":
     for item in globals()[sys.argv[1]](sys.stdin.buffer.read()):
         print(json.dumps(item))

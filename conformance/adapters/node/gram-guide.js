@@ -1,4 +1,4 @@
-// Has each CommonJS module that is loaded from now on count its branches, and collects its short strings.
+// Has each CommonJS module that is loaded from now on count its branches, and collects its constants.
 //
 // V8's own coverage would do without a parser, but takes 300 to 900 µs to read, which is many times what an input takes.
 "use strict";
@@ -9,7 +9,8 @@ const LONGEST_WORD = 32;
 const acorn = parser();
 const counts = []; // By branch.
 let taken = []; // The branches that have a count.
-let words = new Set();
+const words = new Set();
+const patterns = new Set();
 
 // Wraps a condition. Its branches are `branch` if it is false, and the next if it is true.
 globalThis.__gram = (branch, value) => {
@@ -22,9 +23,10 @@ globalThis.__gram = (branch, value) => {
 exports.take = () => {
   const coverage = taken.map((branch) => 4 * branch + (counts[branch] < 3 ? counts[branch] - 1 : counts[branch] < 8 ? 2 : 3));
   for (const branch of taken) counts[branch] = 0;
-  const told = { coverage, words: [...words] };
+  const told = words.size + patterns.size > 0 ? { coverage, words: [...words], patterns: [...patterns] } : { coverage };
   taken = [];
   words.clear();
+  patterns.clear();
   return told;
 };
 
@@ -63,6 +65,7 @@ function instrumented(code) {
 
 function visit(node, insertions) {
   if (node.type === "Literal" && typeof node.value === "string" && node.value.length <= LONGEST_WORD) words.add(node.value);
+  if (node.regex) patterns.add(node.regex.pattern);
   const condition = node.type === "LogicalExpression" ? node.left : node.type === "SwitchCase" ? null : node.test;
   if (node.type === "SwitchCase" && node.consequent.length > 0)
     insertions.push({ at: node.consequent[0].start, text: ` __gram(${newBranches()});` });

@@ -10,8 +10,9 @@ typedef struct {
     size_t length, capacity;
 } Draft;
 
-/* Where the grammar starts; `Vocabulary.grammar` gives them in this order. */
-typedef enum { TOKEN, PIECE, GAP, LINES, FILLER, NEST } Root;
+/* Where the grammar starts; `Vocabulary.roots` gives them in this order. Only a learned one has ALONE, which is a whole
+ * short source. */
+typedef enum { TOKEN, PIECE, GAP, LINES, FILLER, NEST, ALONE } Root;
 
 /* A random number below `bound`, or 0 if that is 0. */
 size_t below(Mutator *mutator, size_t bound);
