@@ -19,7 +19,7 @@ _PRINTABLE: list[Part] = list(string.ascii_letters + string.digits + string.punc
 _HEX_DIGITS: list[Part] = list("00" + string.hexdigits)
 _CODES: list[Part] = [format(code, form) for code in edges.ESCAPED_CODES for form in ("x", "04x", "08x", "d")]
 _VARIED_PLACES = 8  # From the start of a token, besides its last two.
-_Constant = TypeVar("_Constant", str, bytes)
+_Constant = TypeVar("_Constant", bound=str | bytes)
 
 
 class LearnedVocabulary(Vocabulary):
