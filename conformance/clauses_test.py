@@ -96,9 +96,9 @@ def test_11_6_a_callback_makes_the_match_longer(build, asked, given):
 @pytest.mark.parametrize(
     ("action", "skip", "tokens", "diagnostics"),
     [
-        (Action.ACCEPT, False, [("A", 2, 7)], [("unclosed-mode", 2, 0)]),
-        (Action.ACCEPT, True, [], [("unclosed-mode", 2, 0)]),
-        (Action.SKIP, False, [], [("unclosed-mode", 2, 0)]),
+        (Action.ACCEPT, False, [("A", 2, 7)], [("unclosed-mode", 0, 2)]),
+        (Action.ACCEPT, True, [], [("unclosed-mode", 0, 2)]),
+        (Action.SKIP, False, [], [("unclosed-mode", 0, 2)]),
         (Action.REJECT, False, [("ERROR", 2, 0)], [("rejected-token", 0, 2)]),
         (Action.REJECT, True, [("ERROR", 2, 0)], [("rejected-token", 0, 2)]),
     ],

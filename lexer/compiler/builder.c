@@ -3,6 +3,7 @@
  *     sources.c                                    encoding, line ends and white space
  *     names.c, keyword*.c, markers.c, literals.c   the built-in scanners (passes.h)
  *     rules.c                                      the rules: regex/ reads their patterns, dfa/ makes one DFA of them
+ *     parts.c                                      suffixes and fences, which share that DFA
  *     modes.c, last_token.c                        which rules compete where (context.h)
  *     vector/                                      what the vector path may take (vector/proofs.h)
  *     options.c, memory.c, refusal.c, texts.c      what all of those share

@@ -29,6 +29,9 @@ void gram_classify_last_tokens(GramContext *context);
  * the modes. */
 GramTexts gram_compile_modes(GramContext *context, GramMode **modes);
 
+/* The start at which these rules compete. */
+uint16_t gram_start_of(GramContext *context, GramSlice rules);
+
 /* Whether the rule's `modes` hold "main". */
 bool gram_is_in_main(const GramRuleSpec *rule);
 

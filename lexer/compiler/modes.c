@@ -167,6 +167,13 @@ static void compile_brackets(const Work *work) {
 
 /* Situations. */
 
+uint16_t gram_start_of(GramContext *context, GramSlice rules) {
+    uint32_t start = gram_intern(context->compiler, &context->starts, rules);
+    if (start == UINT16_MAX)
+        gram_too_large(context->compiler, "the language is too large: over %d sets of rules compete", UINT16_MAX);
+    return (uint16_t)start;
+}
+
 static uint16_t start_of(const Work *work, const GramWords *rules, uint32_t last, bool is_deep) {
     GramContext *context = work->context;
     GramWords competing = {0};
@@ -175,11 +182,9 @@ static uint16_t start_of(const Work *work, const GramWords *rules, uint32_t last
         if ((!context->guards[rule] || context->guards[rule][last]) && !(is_deep && context->specs[rule].at_depth_zero))
             gram_push(work->compiler, &competing, rule);
     }
-    uint32_t start = gram_intern(work->compiler, &context->starts, gram_slice(&competing));
+    uint16_t start = gram_start_of(context, gram_slice(&competing));
     gram_release(competing.items);
-    if (start == UINT16_MAX)
-        gram_too_large(work->compiler, "the language is too large: over %d sets of rules compete", UINT16_MAX);
-    return (uint16_t)start;
+    return start;
 }
 
 static void compile_situations(const Work *work) {

@@ -4,10 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "context.h"
 #include "passes.h"
-
-enum { MAX_RULES = 65535 };
 
 typedef struct {
     GramCompiler *compiler;
@@ -15,7 +12,8 @@ typedef struct {
     GramBudget budget;
     GramPatterns patterns;
     GramNfa nfa;
-    uint32_t *entries; /* By rule: its first NFA state. */
+    GramParts parts;
+    size_t capacity; /* For rules and parts. */
     GramContext context;
     GramWords kind_names; /* In `texts`. */
     GramRule *rules;
@@ -39,16 +37,18 @@ static uint32_t add_whole_text(Work *work, const char *text) {
 }
 
 /* The declared rules, and then one for each entry of `skip` (11.1). */
-static GramBudget gather_rules(GramCompiler *compiler) {
+static void gather_rules(Work *work) {
+    GramCompiler *compiler = work->compiler;
     const GramLanguageSpec *spec = compiler->spec;
     size_t declared = 0;
     while (spec->rules != NULL && spec->rules[declared].name != NULL)
         gram_check_rule(compiler, &spec->rules[declared++]);
     size_t count = declared + gram_count_texts(spec->skip);
-    if (count > MAX_RULES)
-        gram_too_large(compiler, "the language is too large: it has over %d rules", MAX_RULES);
+    if (count > GRAM_MAX_RULES)
+        gram_too_large(compiler, "the language is too large: it has over %d rules", GRAM_MAX_RULES);
 
-    GramRuleSpec *rules = gram_scratch(compiler, count, sizeof *rules);
+    work->capacity = count + gram_most_parts(spec);
+    GramRuleSpec *rules = work->parts.specs = gram_scratch(compiler, work->capacity, sizeof *rules);
     for (size_t i = 0; i < declared; i++)
         rules[i] = spec->rules[i];
     for (size_t i = declared; i < count; i++) {
@@ -56,10 +56,10 @@ static GramBudget gather_rules(GramCompiler *compiler) {
         snprintf(name, sizeof "skip[65535]", "skip[%u]", (unsigned)(uint16_t)(i - declared));
         rules[i] = (GramRuleSpec){.name = name, .regex = spec->skip[i - declared], .skip = true};
     }
-    return (GramBudget){.compiler = compiler,
-                        .rules = rules,
-                        .rule_count = (uint32_t)count,
-                        .shares = gram_scratch(compiler, count, sizeof(size_t))};
+    work->budget = (GramBudget){.compiler = compiler,
+                                .rules = rules,
+                                .rule_count = (uint32_t)count,
+                                .shares = gram_scratch(compiler, work->capacity, sizeof(size_t))};
 }
 
 /* Kinds are numbered in order of first appearance, after the built-in ones (2.1). */
@@ -94,13 +94,12 @@ static void compile_context(Work *work) {
 
 /* Each rule on its own. */
 
-static void set_closer(Work *work, GramRule *rule, const char *until, const GramPattern *pattern) {
+/* `placeholder` is the fence's {name} in `until`, or NULL. */
+static void set_closer(Work *work, GramRule *rule, const char *until, const char *placeholder) {
     rule->has_until = true;
-    rule->has_fence = pattern->fence != NULL;
-    rule->closer = add_text(work, until, rule->has_fence ? (size_t)(pattern->fence - until) : strlen(until));
-    rule->closer_tail = rule->has_fence ? add_whole_text(work, strchr(pattern->fence, '}') + 1) : 0;
-    rule->fence_before = pattern->fence_before;
-    rule->fence_after = pattern->fence_after;
+    rule->has_fence = placeholder != NULL;
+    rule->closer = add_text(work, until, placeholder ? (size_t)(placeholder - until) : strlen(until));
+    rule->closer_tail = placeholder ? add_whole_text(work, strchr(placeholder, '}') + 1) : 0;
 }
 
 /* With no keywords, the value of a rule named KEYWORD is 0 like any other's; and so for symbols (11.12). */
@@ -133,10 +132,14 @@ static void add_rule(Work *work, uint32_t index) {
     rule->quiet = work->compiler->is_covered && is_quiet(spec, rule);
     rule->plain = rule->quiet && !spec->until;
     if (spec->until != NULL)
-        set_closer(work, rule, spec->until, &pattern);
+        set_closer(work, rule, spec->until, pattern.fence.placeholder);
 
     work->nfa.priorities[index] = spec->has_priority ? (uint32_t)spec->priority : pattern.root->score;
-    work->entries[index] = gram_add_to_nfa(&work->nfa, pattern.root);
+    work->parts.entries[index] = gram_add_to_nfa(&work->nfa, pattern.root);
+    if (rule->has_fence)
+        gram_add_fence(&work->parts, index, &pattern.fence);
+    if (spec->suffix)
+        rule->suffix = gram_add_suffix(&work->parts, spec->name, spec->suffix, spec->ignore_case);
 }
 
 /* All the rules together. */
@@ -148,7 +151,7 @@ static void add_starts(Work *work) {
     for (uint32_t start = 0; start < starts->count; start++) {
         GramSlice rules = gram_interned(starts, start);
         for (size_t i = 0; i < rules.count; i++)
-            gram_push(work->compiler, &work->nfa.starts[start], work->entries[rules.items[i]]);
+            gram_push(work->compiler, &work->nfa.starts[start], work->parts.entries[rules.items[i]]);
     }
 }
 
@@ -164,7 +167,8 @@ static void build_dfa(Work *work) {
         gram_blame(&work->budget, GRAM_MAX_WATCHED_STATES, "states from which a scan can go any distance and fail");
     gram_fill_transitions(work->compiler, &dfa, &alphabet, tables);
     gram_fill_states(work->compiler, &dfa, &alphabet, tables);
-    gram_check_shadows(&work->nfa, &alphabet, &dfa, work->entries);
+    gram_check_shadows(&work->nfa, &alphabet, &dfa, work->parts.entries);
+    gram_check_fences(&work->parts, &alphabet, &dfa);
 }
 
 static void note_winner(const Work *work, uint32_t rule) {
@@ -174,7 +178,7 @@ static void note_winner(const Work *work, uint32_t rule) {
 
 static void find_dead_rules(const Work *work) {
     const GramRuleTables *tables = work->tables;
-    for (uint32_t rule = 0; rule < tables->rule_count; rule++)
+    for (uint32_t rule = 0; rule < work->context.rule_count; rule++)
         work->rules[rule].dead = true;
     for (uint32_t state = 0; state < tables->state_count; state++)
         note_winner(work, tables->states[state].rule);
@@ -186,16 +190,19 @@ static void find_dead_rules(const Work *work) {
 
 static void compile_patterns(Work *work) {
     GramCompiler *compiler = work->compiler;
-    uint32_t count = work->budget.rule_count;
-    work->nfa = (GramNfa){.budget = &work->budget, .priorities = gram_scratch_words(compiler, count)};
-    work->entries = gram_scratch_words(compiler, count);
+    work->nfa = (GramNfa){.budget = &work->budget, .priorities = gram_scratch_words(compiler, work->capacity)};
+    work->parts.entries = gram_scratch_words(compiler, work->capacity);
+    work->parts.follows = gram_scratch_words(compiler, work->capacity);
     gram_patterns_init(&work->patterns, &work->budget);
-    GramCallback *callbacks = gram_keep(compiler, count, sizeof *callbacks);
-    for (uint32_t i = 0; i < count; i++) {
+    GramCallback *callbacks = gram_keep(compiler, work->capacity, sizeof *callbacks);
+    for (uint32_t i = 0; i < work->context.rule_count; i++) {
         add_rule(work, i);
         callbacks[i] = work->budget.rules[i].callback;
     }
-    work->tables->rule_count = count;
+    const GramStringSpec *strings = compiler->spec->strings;
+    if (strings && strings->suffix)
+        work->tables->string_suffix = gram_add_suffix(&work->parts, "strings", strings->suffix, false);
+    work->tables->rule_count = work->budget.rule_count;
     work->tables->rules = work->rules;
     work->tables->callbacks = callbacks;
     add_starts(work);
@@ -205,15 +212,17 @@ static void compile_patterns(Work *work) {
 
 void gram_compile_rules(GramCompiler *compiler) {
     GramRuleTables *tables = &compiler->language->rules;
-    Work work = {.compiler = compiler, .tables = tables, .budget = gather_rules(compiler)};
-    uint32_t count = work.budget.rule_count;
-    work.rules = gram_keep(compiler, count, sizeof *work.rules);
-    work.context =
-        (GramContext){.compiler = compiler, .specs = work.budget.rules, .rules = work.rules, .rule_count = count};
+    Work work = {.compiler = compiler,
+                 .tables = tables,
+                 .parts = {.context = &work.context, .patterns = &work.patterns, .nfa = &work.nfa}};
+    gather_rules(&work);
+    work.rules = gram_keep(compiler, work.capacity, sizeof *work.rules);
+    work.context = (GramContext){
+        .compiler = compiler, .specs = work.budget.rules, .rules = work.rules, .rule_count = work.budget.rule_count};
     add_text(&work, "", 0);
     name_kinds(&work);
     compile_context(&work);
-    if (count > 0)
+    if (work.capacity > 0)
         compile_patterns(&work);
     tables->text_size = (uint32_t)work.text_size;
     tables->texts = gram_keep_copy(compiler, work.texts, work.text_size, 1);

@@ -122,8 +122,10 @@ static void rule(GramEmitter *out, const GramRule *tables) {
     SCALAR(tables, callback_name);
     SCALAR(tables, closer);
     SCALAR(tables, closer_tail);
-    SCALAR(tables, fence_before);
-    SCALAR(tables, fence_after);
+    SCALAR(tables, after_fence);
+    SCALAR(tables, before_fence);
+    SCALAR(tables, in_fence);
+    SCALAR(tables, suffix);
     SCALAR(tables, push);
     GRAM_RULE_OPTIONS(OPTION)
     SCALAR(tables, has_until);
@@ -171,6 +173,7 @@ static void rules(GramEmitter *out, const GramRuleTables *tables) {
     SCALAR(tables, branch_count);
     SCALAR(tables, start_count);
     SCALAR(tables, decision_count);
+    SCALAR(tables, string_suffix);
     SCALAR(tables, looks_behind);
     SCALAR(tables, main_start_count);
     SCALAR(tables, situation_count);

@@ -6,18 +6,16 @@ static bool can_be_empty(const GramNode *node) {
     return node->score == 0;
 }
 
-/* The FIRST set of `node` and the text after it, whose FIRST set is `follow`. */
-static uint32_t first_with_rest(GramSets *sets, const GramNode *node, uint32_t follow) {
+uint32_t gram_first_with_rest(GramSets *sets, const GramNode *node, uint32_t follow) {
     return can_be_empty(node) ? gram_set_union(sets, node->set, follow) : node->set;
 }
 
-/* Gives every node its FIRST set: the code points that can start it. */
-static void find_first_sets(GramSets *sets, GramNode *node) {
+void gram_find_first_sets(GramSets *sets, GramNode *node) {
     if (node->kind == GRAM_NODE_ASSERTION) /* It can hold or fail anywhere, which is what `.*?$` would stop at. */
         node->set = gram_set_negation(sets, GRAM_EMPTY_SET);
     for (GramNode *child = node->last; child != NULL; child = child->previous) {
-        find_first_sets(sets, child);
-        node->set = node->kind == GRAM_NODE_SEQUENCE ? first_with_rest(sets, child, node->set)
+        gram_find_first_sets(sets, child);
+        node->set = node->kind == GRAM_NODE_SEQUENCE ? gram_first_with_rest(sets, child, node->set)
                                                      : gram_set_union(sets, child->set, node->set);
     }
 }
@@ -35,11 +33,11 @@ static void check(GramSets *sets, const GramNode *node, uint32_t follow) {
     for (const GramNode *child = node->last; child != NULL; child = child->previous) {
         check(sets, child, follow);
         if (node->kind == GRAM_NODE_SEQUENCE)
-            follow = first_with_rest(sets, child, follow);
+            follow = gram_first_with_rest(sets, child, follow);
     }
 }
 
 void gram_check_lazy_repeats(GramSets *sets, GramNode *root) {
-    find_first_sets(sets, root);
+    gram_find_first_sets(sets, root);
     check(sets, root, GRAM_EMPTY_SET);
 }

@@ -40,9 +40,12 @@ static GramNode *new_node(Parser *parser, const GramPatternReader *reader, GramN
 static void add_child(GramNode *parent, GramNode *child) {
     if (parent->kind == GRAM_NODE_SEQUENCE) {
         parent->score = saturate((uint64_t)parent->score + child->score);
+        parent->shortest = saturate((uint64_t)parent->shortest + child->shortest);
         parent->longest = saturate((uint64_t)parent->longest + child->longest);
     } else {
         parent->score = parent->last == NULL || child->score < parent->score ? child->score : parent->score;
+        if (parent->last == NULL || child->shortest < parent->shortest)
+            parent->shortest = child->shortest;
         parent->longest = child->longest > parent->longest ? child->longest : parent->longest;
     }
     child->previous = parent->last;
@@ -54,7 +57,7 @@ static GramNode *read_set(Parser *parser, GramPatternReader *reader, GramCharact
     GramCharacterAtom atom = read(reader);
     node->set = atom.set;
     node->score = atom.score;
-    node->longest = 1;
+    node->shortest = node->longest = 1;
     return node;
 }
 
@@ -105,6 +108,7 @@ static GramNode *read_repeat(Parser *parser, GramPatternReader *reader, GramNode
         gram_refuse_at(reader, reader->at, "8.3", "an atom takes one repeat; put it in a group to repeat it again");
     repeat->last = atom;
     repeat->score = saturate((uint64_t)repeat->min * atom->score);
+    repeat->shortest = saturate((uint64_t)repeat->min * atom->shortest);
     repeat->longest = saturate((uint64_t)repeat->max * atom->longest);
     return repeat;
 }
@@ -269,27 +273,27 @@ static GramNode *read_choice(Parser *parser, GramPatternReader *reader) {
 
 /* Whole patterns. */
 
-/* A DFA captures no groups, so the lexer finds a fence by counting the characters on either side of it: in
- * `r(?P<f>#*)"`, one before and one after. */
-static void place_fence(const Parser *parser, GramPattern *pattern) {
-    const GramNode *sequence = pattern->root->last;
+/* A DFA captures no groups, so the lexer finds a fence by matching the pieces of its opener one by one. */
+static GramFence split_at_fence(const Parser *parser, GramNode *root) {
+    const GramNode *sequence = root->last, *group = parser->fence;
     if (sequence->previous != NULL)
-        gram_refuse_pattern(parser->budget, parser->fence->place, "12.9",
+        gram_refuse_pattern(parser->budget, group->place, "12.9",
                             "a fence cannot stand in one of several alternatives");
     if (parser->has_assertion)
-        gram_refuse_pattern(parser->budget, parser->fence->place, "12.9",
+        gram_refuse_pattern(parser->budget, group->place, "12.9",
                             "a pattern with a fence can have no anchor or look-ahead");
-    pattern->fence = parser->placeholder;
-    uint32_t *side = &pattern->fence_after;
-    for (const GramNode *atom = sequence->last; atom != NULL; atom = atom->previous) {
-        if (atom == parser->fence)
-            side = &pattern->fence_before;
-        else if (atom->kind == GRAM_NODE_SET)
-            ++*side;
-        else
-            gram_refuse_pattern(parser->budget, parser->fence->place, "12.9",
-                                "no repeat or group can stand beside a fence");
+    GramSets *sets = &parser->patterns->sets;
+    GramFence fence = {.placeholder = parser->placeholder,
+                       .before = {.kind = GRAM_NODE_SEQUENCE, .last = group->previous},
+                       .group = group};
+    gram_find_first_sets(sets, root);
+    for (const GramNode *atom = sequence->last; atom != group; atom = atom->previous) {
+        uint32_t length = atom->shortest == atom->longest ? atom->longest : GRAM_UNBOUNDED;
+        fence.length_after = saturate((uint64_t)fence.length_after + length);
+        fence.first_after = gram_first_with_rest(sets, atom, fence.first_after);
     }
+    fence.first_from_group = gram_first_with_rest(sets, group, fence.first_after);
+    return fence;
 }
 
 static GramNode *read_token(Parser *parser, GramPatternReader *reader) {
@@ -307,7 +311,7 @@ GramPattern gram_read_pattern(GramPatterns *patterns) {
         reader_of(&parser, rule->regex != NULL ? rule->regex : rule->token, rule->ignore_case ? GRAM_IGNORE_CASE : 0);
     GramPattern pattern = {.root = rule->regex != NULL ? read_whole(&parser, &reader) : read_token(&parser, &reader)};
     if (parser.fence != NULL)
-        place_fence(&parser, &pattern);
+        pattern.fence = split_at_fence(&parser, pattern.root);
     if (parser.has_lazy_repeat)
         gram_check_lazy_repeats(&patterns->sets, pattern.root);
     return pattern;

@@ -87,6 +87,11 @@ GramCharacterAtom gram_read_character_atom(GramPatternReader *reader);
 
 /* lazy.c */
 
+/* Gives every node its FIRST set: the code points that can start it. */
+void gram_find_first_sets(GramSets *sets, GramNode *node);
+/* The FIRST set of `node` and the text after it, whose FIRST set is `follow`. */
+uint32_t gram_first_with_rest(GramSets *sets, const GramNode *node, uint32_t follow);
+
 void gram_check_lazy_repeats(GramSets *sets, GramNode *root);
 
 #endif

@@ -24,6 +24,10 @@ uint32_t gram_set_of_range(GramSets *sets, uint32_t first, uint32_t last);
 uint32_t gram_set_of_ranges(GramSets *sets, GramWords *pairs);
 uint32_t gram_set_of_sorted_ranges(GramSets *sets, GramWords *pairs);
 
+static inline bool gram_set_has(const GramSets *sets, uint32_t set, uint32_t code) {
+    return gram_rank(gram_interned(&sets->bounds, set), code) % 2 == 1;
+}
+
 uint32_t gram_set_union(GramSets *sets, uint32_t a, uint32_t b);
 uint32_t gram_set_intersection(GramSets *sets, uint32_t a, uint32_t b);
 uint32_t gram_set_difference(GramSets *sets, uint32_t a, uint32_t b);

@@ -39,10 +39,10 @@ typedef struct {
 typedef struct GramNode GramNode;
 struct GramNode {
     GramNodeKind kind;
-    uint32_t set; /* Of a set node: what it matches. Of the others, once a lazy repeat is checked: its FIRST set. */
+    uint32_t set;      /* Of a set node: what it matches. Of the others, once that is asked for: its FIRST set. */
     uint32_t min, max; /* Of a repeat. */
     uint32_t score;    /* 2 a literal and 1 a class, on its cheapest path (11.2): 3 for `a\d|bc`, 0 for `a?`. */
-    uint32_t longest;  /* The most code points that it matches. It saturates at GRAM_UNBOUNDED. */
+    uint32_t shortest, longest; /* The code points that it matches. They saturate at GRAM_UNBOUNDED. */
     GramAssertion assertion;
     bool lazy;
     GramPatternPlace place;
@@ -57,10 +57,18 @@ typedef struct {
     size_t free_node_count;
 } GramPatterns;
 
+/* An opener with a fence has three pieces (14.1). In `b?r(?P<f>#*)"`, they are `b?r`, the group and `"`. */
+typedef struct {
+    const char *placeholder; /* The `{name}` in the rule's `until`; NULL if there is no fence. */
+    GramNode before;
+    const GramNode *group;
+    uint32_t length_after;                  /* In code points, or GRAM_UNBOUNDED if it varies. */
+    uint32_t first_from_group, first_after; /* The FIRST sets of the last two pieces, and of the last. */
+} GramFence;
+
 typedef struct {
     GramNode *root;
-    const char *fence; /* The `{name}` in the rule's `until` that stands for the fence, or NULL. */
-    uint32_t fence_before, fence_after;
+    GramFence fence;
 } GramPattern;
 
 void gram_patterns_init(GramPatterns *patterns, GramBudget *budget);

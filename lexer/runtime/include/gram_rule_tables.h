@@ -4,6 +4,9 @@
  * others. A *start* is a set of rules that compete, such as a mode's. It has a start state for each kind of unit that
  * can stand before a match, so that `\bif` has none after a letter.
  *
+ * The last entries of `rules` are *parts*, each with a start of its own: the patterns of suffixes, and the pieces of an
+ * opener by which its fence is found. They win no match, so their records are empty.
+ *
  * It steps by *classes* of code points. One decoder, shared by all states, leads from the bytes of a character to its
  * class. A *node* of the decoder is a class, or GRAM_FIRST_BRANCH plus the number of a branch, which takes a trail
  * byte.
@@ -69,9 +72,10 @@ typedef struct {
 typedef struct {
     uint32_t kind;
     uint32_t name, callback_name;
-    uint32_t closer, closer_tail;       /* `until`, before and after its fence. */
-    uint32_t fence_before, fence_after; /* How many characters of the opener stand around the fence. */
-    uint16_t push;                      /* A mode, or GRAM_RULE_NONE. */
+    uint32_t closer, closer_tail; /* `until`, before and after its fence. */
+    uint32_t after_fence; /* How many characters of the opener follow the fence, unless there is an `in_fence`. */
+    uint16_t before_fence, in_fence, suffix; /* The starts of its parts, or 0. */
+    uint16_t push;                           /* A mode, or GRAM_RULE_NONE. */
     GRAM_RULE_OPTIONS(GRAM_TABLE_MEMBER)
     uint32_t body;      /* The kind of a here-document's body, or GRAM_TOKEN_EOF. */
     uint32_t mark;      /* The last token that it leaves in place of its own, or 0. */
@@ -100,7 +104,8 @@ typedef struct {
     uint32_t branch_count, start_count, decision_count;
     uint32_t main_start_count; /* The starts of mode main come first. */
     uint32_t situation_count, bracket_count;
-    bool looks_behind; /* Some start has several states. */
+    uint16_t string_suffix; /* The start of the part for `strings.suffix`, or 0. */
+    bool looks_behind;      /* Some start has several states. */
 
     uint16_t leads[256];              /* The node after a character's first byte. For ASCII it is a class. */
     const uint16_t *branches;         /* [branch_count][GRAM_BRANCH_SIZE]: nodes, by a trail byte's low six bits. */

@@ -3,19 +3,27 @@
 
 #include <string.h>
 
+#include "gram_rule_scan.h"
+
 typedef struct {
     uint8_t text[GRAM_MAX_UNTIL + GRAM_MAX_FENCE];
     size_t length;
 } Closer;
 
-/* Each atom around a fence takes exactly one character (12.9), so counting them finds it. */
+/* The end of the longest start of `text` that a piece of an opener matches. None holds an assertion (12.9). */
+static const uint8_t *piece_end(const GramRuleTables *tables, size_t start, GramSpan text) {
+    GramPlace first = {tables->start_states[start * GRAM_BEFORE_COUNT], 0};
+    size_t length = gram_span_length(text);
+    return text.start + gram_scan_rules_to(tables, text.start, length, length, (GramScan){first, first}).matched.offset;
+}
+
 GramSpan gram_fence_of(const GramLanguage *language, const GramRule *rule, GramSpan opener) {
     if (!rule->has_fence)
         return (GramSpan){opener.start, opener.start};
-    GramSpan fence = opener;
-    for (uint32_t i = 0; i < rule->fence_before; i++)
-        fence.start += gram_source_unit(language, fence.start, fence.end).length;
-    for (uint32_t left = rule->fence_after; left > 0;)
+    GramSpan fence = {piece_end(&language->rules, rule->before_fence, opener), opener.end};
+    if (rule->in_fence)
+        fence.end = piece_end(&language->rules, rule->in_fence, fence);
+    for (uint32_t left = rule->after_fence; left > 0;)
         left -= !gram_is_trail_byte(*--fence.end) || language->encoding == GRAM_ENCODING_BYTES;
     return fence;
 }

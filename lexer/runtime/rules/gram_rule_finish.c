@@ -79,6 +79,15 @@ static bool take_closer(GramLexer *lexer, uint32_t index, GramSpan *content, Gra
     return closer.end || fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
 }
 
+bool gram_take_suffix(GramLexer *lexer, uint32_t start, GramLexeme *match) {
+    uint32_t offset = (uint32_t)(match->end - lexer->source);
+    uint32_t length =
+        gram_rule_match(&lexer->language->rules, &lexer->rules, start, lexer->source, lexer->length, offset).length;
+    match->end += length;
+    match->flags |= length > 0 ? GRAM_FLAG_SUFFIXED : 0;
+    return length > 0;
+}
+
 static bool call_back(GramLexer *lexer, uint32_t index, GramLexeme *match) {
     const GramRuleTables *tables = &lexer->language->rules;
     uint32_t offset = lexer->position.offset;
@@ -123,7 +132,8 @@ bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match) {
                           value_of(lexer->language, rule, content), (GramDiagCode)rule->error};
     if (rule->has_until && !take_closer(lexer, index, &content, match))
         return false;
-    /* dfa: the suffix (14.3) and then the literal (14.6) are stages here; `content` is untrimmed. */
+    if (rule->suffix)
+        gram_take_suffix(lexer, rule->suffix, match);
     if (tables->callbacks[index] && !call_back(lexer, index, match))
         return false;
     if (match->kind == GRAM_TOKEN_ERROR)

@@ -18,6 +18,10 @@ GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleCache *cache
  * pattern matched. Returns false if the match has failed. */
 bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match);
 
+/* Extends `match` by what the suffix with this start matches after it, as the _km of "1"_km. Returns whether any does.
+ */
+bool gram_take_suffix(GramLexer *lexer, uint32_t start, GramLexeme *match);
+
 /* Makes `match` the body of the first here-document that waits, from the lexer's position. */
 void gram_take_body(GramLexer *lexer, GramLexeme *match);
 

@@ -164,6 +164,8 @@ static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start
     uint32_t rule = gram_find_match(lexer, reader, start, &match), mark = 0;
     if (rule != GRAM_RULE_NONE && gram_rule_finish(lexer, rule, &match))
         mark = lexer->language->rules.rules[rule].mark;
+    if (lexer->language->rules.string_suffix && is_builtin(&match, GRAM_TOKEN_STRING))
+        reader->irregular |= gram_take_suffix(lexer, lexer->language->rules.string_suffix, &match);
     if (was_waiting)
         lexer->waiting.is_due = gram_line_end(reader, start) == match.end;
     const uint8_t *line_end = rule == GRAM_RULE_NONE ? due_line_end(lexer, reader, &match) : NULL;
