@@ -45,9 +45,7 @@ class Setup:
 
     def to_table(self) -> Table:
         """Gives what differs from the defaults. A shipped language goes by its name."""
-        name = self.base.name
-        shipped = name in language_file.SHIPPED and self.base == language_file.load(name)
-        table: Table = {"language": name if shipped else language_file.to_table(self.base)}
+        table: Table = {"language": self.base.name if is_shipped(self.base) else language_file.to_table(self.base)}
         default = Setup(self.base)
         for key in ("options", "pair", "batch", "path", "check"):
             value = getattr(self, key)
@@ -86,5 +84,11 @@ class Trial:
         return replace(self, setup=replace(self.setup, **changes))
 
 
+def is_shipped(language: Language) -> bool:
+    return language.name in language_file.SHIPPED and language == language_file.load(language.name)
+
+
 def folder_of(language: Language) -> str:
+    if is_shipped(language):
+        return language.name
     return re.sub(r"[^\w+-]", "_", language.name)[:64] or "_"

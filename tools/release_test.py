@@ -6,10 +6,17 @@ Never update those files: a test that fails here means that users need a migrati
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from gram import Session, locations
+from gram.conformance.execute.pool import Pool
+from gram.conformance.store.corpus import Case, Corpus
+from gram.conformance.store.finding import Finding
+from gram.conformance.trial import Setup, Trial
+from gram.language import Language
+from gram.language_file import load
 from gram.tools.cli.main import main
 
 RELEASE = locations.IMPORT_ROOT / "tools/testdata/release-0.1.0"
@@ -39,9 +46,12 @@ def gram(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_its_corpus_passes(gram):
+def test_its_corpus_passes_but_for_a_language_that_is_no_longer_refused(gram):
     count = len(list(RELEASE.glob("corpus/*/*.in")))
-    assert count >= 10 and f"{count} cases: {count} passed" in gram("conform", "--corpus", "corpus")
+    printed = gram("conform", "--corpus", "corpus", status=1)
+    assert count >= 10 and f"{count - 1} passed, 1 failed" in printed and "FAILED custom/12.9-repeat-before" in printed
+    gram("conform", "custom", "--update", "--corpus", "corpus")  # As the changelog says.
+    assert f"{count} cases: {count} passed" in gram("conform", "--corpus", "corpus")
 
 
 def test_the_corpus_of_a_pair_keeps_its_verdicts(gram, tmp_path, monkeypatch):
@@ -79,3 +89,47 @@ def test_an_export_says_that_it_is_stale_and_is_replaced_without_force(gram):
     gram("export", "languages/saved.toml", "export", "--prefix", "saved", "--no-runtime")
     gram("export", "--check", "languages/saved.toml", "export")
     subprocess.run(compile_it, check=True)
+
+
+def test_its_cases_of_python_and_c_keep_their_languages(gram):
+    before = {path: path.read_bytes() for path in Path("corpus").rglob("*") if path.is_file()}
+    assert "2 cases: 2 passed" in gram("conform", "c11", "--corpus", "corpus")
+    assert "1 case: 1 passed" in gram("conform", "python3.11/7.11-non-ascii-bytes", "--corpus", "corpus")
+    gram("conform", "python", "--corpus", "corpus", status=2)
+    assert before == {path: path.read_bytes() for path in Path("corpus").rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("has_format", [True, False])
+def test_its_corpus_takes_new_cases_and_merges_into_a_new_one(gram, has_format):
+    if not has_format:
+        Path("corpus/FORMAT").unlink()
+    corpus = Corpus(Path("corpus"))
+    languages = {"new": load("python"), "old": load("python3.11"), "own": Language(name="python", symbols=("!",))}
+    with corpus.editing(), Pool() as pool:
+        for name, language in languages.items():
+            trial = Trial(Setup(language), b'f"{a!r}"')
+            corpus.add_accepted(Case(name, trial), pool.run(trial)[0])
+
+    gram("corpus", "merge", "corpus", "--corpus", "merged")
+    assert Path("merged/FORMAT").read_text() == "2\n"
+    for root in ("corpus", "merged"):
+        assert "7 cases: 7 passed" in gram("conform", "python", "python3.11", "c11", "--corpus", root)
+        found = {case.name: case.trial.setup.base for case in Corpus(Path(root)).accepted()}
+        assert found.items() >= languages.items()
+
+
+def test_its_findings_keep_their_languages():
+    stored = b'{"setup": {"language": "c"}, "source_hex": "61", "signature": "", "start": 0, "end": 0, "log": ""}'
+    finding = Finding.loads(stored)
+    assert finding.trial.setup.base == load("c11") and Finding.loads(finding.dumps()) == finding
+    today = Finding(Trial(Setup(load("c")), b"a"))
+    assert Finding.loads(today.dumps()) == today
+
+
+def test_a_language_file_keeps_its_cases_under_a_name_that_is_now_shipped(gram):
+    Path("go.toml").write_text('symbols = ["go"]')
+    Path("corpus/go").mkdir()
+    Path("corpus/go/word.in").write_text("go")
+    gram("conform", "go.toml", "--update", "--corpus", "corpus")
+    assert '"SYMBOL"' in Path("corpus/go/word.jsonl").read_text()
+    assert "1 passed" in gram("conform", "go.toml", "--corpus", "corpus")

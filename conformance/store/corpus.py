@@ -3,6 +3,7 @@
 A case exists once its `.in` file does, so that file is written last and removed first.
 """
 
+import glob
 import shlex
 import shutil
 import tomllib
@@ -16,14 +17,15 @@ from gram import files, language_file, locations
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Outcome
 from gram.conformance.pair import OWN_PAIR, SIDES
+from gram.conformance.store import first_release
 from gram.conformance.store.cover import Cover
 from gram.conformance.store.finding import Finding
-from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, Setup, Trial
+from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, Setup, Trial, is_shipped
 from gram.errors import GramError
 from gram.language import Language
 from gram.language_file import Table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MOST_BATCH = 1 << 20
 DIVERGENCES = "open"  # The subfolder for every status but "accepted".
 REPEATS = "repeats"  # The subfolder for findings that look like a divergence, though it does not explain them.
@@ -59,9 +61,8 @@ class Corpus:
         self.root = root
         self.languages = languages or {}
         self.wanted: Callable[[Case], bool] = lambda _: True  # Narrows what `accepted` and `divergences` give.
-        version = root / "FORMAT"
-        if version.exists() and (found := version.read_text("utf-8-sig", "replace").strip()) != str(FORMAT_VERSION):
-            raise GramError(f"{root} has corpus format {found!r}, and this Gram reads format {FORMAT_VERSION}")
+        self._version = _version_of(root)
+        self._meant, self._stored = (first_release.MEANT, first_release.STORED) if self._version == 1 else ({}, {})
 
     @contextmanager
     def editing(self) -> Iterator[None]:
@@ -69,7 +70,7 @@ class Corpus:
         self.root.mkdir(parents=True, exist_ok=True)
         with files.locked(self.root):
             if not (self.root / "FORMAT").exists():
-                files.write_whole(self.root / "FORMAT", f"{FORMAT_VERSION}\n".encode())
+                files.write_whole(self.root / "FORMAT", f"{self._version}\n".encode())
             if not (self.root / ".gitattributes").exists():
                 files.write_whole(self.root / ".gitattributes", b"* -text\n")
             yield
@@ -85,10 +86,30 @@ class Corpus:
         return any(self.root.glob("*/*.in")) or any(self.root.glob(f"*/{DIVERGENCES}/*.in"))
 
     def folders(self) -> list[str]:
-        return sorted(path.name for path in self.root.glob("[!.]*") if path.is_dir())
+        """As `Setup.folder` gives them. In format 1, `python` may hold two: python3.11, and a user's own "python"."""
+        names = {path.name for path in self.root.glob("[!.]*") if path.is_dir()}
+        renamed = names & self._meant.keys()
+        cases = (self.read(path) for name in renamed for path in (self.root / name).rglob("*.in"))
+        return sorted(names - renamed | {case.trial.setup.folder for case in cases})
 
     def accepted(self, folder: str = "*") -> Iterator[Case]:
-        return filter(self.wanted, map(self.read, sorted(self.root.glob(f"{folder}/*.in"))))
+        return self._read_all(folder, self._glob(folder, "*.in"))
+
+    def named(self, folder: str, name: str) -> list[Case]:
+        paths = (
+            path for part in ("", f"{DIVERGENCES}/") for path in self._glob(folder, f"{part}{glob.escape(name)}.in")
+        )
+        return list(self._read_all(folder, paths))
+
+    def _glob(self, folder: str, pattern: str) -> list[Path]:
+        places = {folder, self._stored.get(folder, folder)}
+        return sorted(path for place in places for path in self.root.glob(f"{place}/{pattern}"))
+
+    def _read_all(self, folder: str, paths: Iterable[Path]) -> Iterator[Case]:
+        return (it for it in map(self.read, paths) if folder in ("*", it.trial.setup.folder) and self.wanted(it))
+
+    def _place(self, setup: Setup) -> Path:
+        return self.root / (self._stored.get(setup.folder, setup.folder) if is_shipped(setup.base) else setup.folder)
 
     def own_cases(self, folder: str = "*") -> list[Case]:
         """The accepted cases of Gram's own two lexers."""
@@ -96,13 +117,14 @@ class Corpus:
 
     def divergences(self, folder: str = "*", unless: Container[str] = ()) -> Iterator[Case]:
         """Does not read those whose labels are in `unless`."""
-        paths = sorted(self.root.glob(f"{folder}/{DIVERGENCES}/*.in"))
-        unread = (path for path in paths if f"{path.parents[1].name}/{path.stem}" not in unless)
-        return filter(self.wanted, map(self.read, unread))
+        paths = self._glob(folder, f"{DIVERGENCES}/*.in")
+        cases = self._read_all(folder, (it for it in paths if f"{it.parents[1].name}/{it.stem}" not in unless))
+        return (case for case in cases if case.label not in unless)
 
     def read(self, path: Path) -> Case:
         is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
         folder = (path.parent.parent if is_divergence else path.parent).name
+        folder = self._meant.get(folder, folder)
         language = self.languages.get(folder) or (
             language_file.load(folder) if folder in language_file.SHIPPED else None
         )
@@ -118,7 +140,7 @@ class Corpus:
 
     def path(self, case: Case, suffix: str = ".in") -> Path:
         subfolder = "" if case.status == "accepted" else DIVERGENCES
-        return self.root / case.trial.setup.folder / subfolder / (case.name + suffix)
+        return self._place(case.trial.setup) / subfolder / (case.name + suffix)
 
     def outcome(self, case: Case, side: str = "") -> Outcome:
         """Reads an accepted case's expectation, or what one side gave when a divergence was filed."""
@@ -138,7 +160,8 @@ class Corpus:
         setup = self.path(case, ".original.toml")
         if not setup.exists():
             return case.trial.with_source(path.read_bytes())
-        return Trial(Setup.from_table(tomllib.loads(setup.read_text("utf-8-sig"))), path.read_bytes())
+        table = first_release.renamed(tomllib.loads(setup.read_text("utf-8-sig")), self._meant)
+        return Trial(Setup.from_table(table), path.read_bytes())
 
     def cover(self, case: Case) -> Cover | None:
         path = self.path(case, ".cover.json")
@@ -149,7 +172,7 @@ class Corpus:
 
     def repeats_path(self, case: Case) -> Path:
         """It outlives the case, until each of its findings is explained or filed."""
-        return self.root / case.trial.setup.folder / REPEATS / f"{case.trial.id}.jsonl"
+        return self._place(case.trial.setup) / REPEATS / f"{case.trial.id}.jsonl"
 
     def repeats_paths(self) -> list[Path]:
         return sorted(self.root.glob(f"*/{REPEATS}/{'[0-9a-f]' * 10}.jsonl"))
@@ -169,7 +192,7 @@ class Corpus:
     ) -> None:
         beside = {".original": original.source} | ({".cover.json": cover.dumps()} if cover else {})
         if original.setup != case.trial.setup:
-            beside[".original.toml"] = _toml(original.setup.to_table())
+            beside[".original.toml"] = _toml(first_release.renamed(original.setup.to_table(), self._stored))
         for side, outcome in zip(SIDES, outcomes, strict=True):
             beside[f".{side}.jsonl"] = json_form.dumps(outcome, case.trial.source).encode()
         self._write(case, beside)
@@ -195,6 +218,15 @@ class Corpus:
         notes = _notes(case)
         by_suffix = beside | ({".toml": _toml(notes)} if notes else {}) | {".in": case.trial.source}
         return {case.name + suffix: data for suffix, data in by_suffix.items()}
+
+
+def _version_of(root: Path) -> int:
+    if not (root / "FORMAT").exists():  # It is new, or was written by hand when `python` and `c` were others.
+        return 1 if any((root / name).is_dir() for name in first_release.MEANT) else FORMAT_VERSION
+    found = (root / "FORMAT").read_text("utf-8-sig", "replace").strip()
+    if found not in ("1", str(FORMAT_VERSION)):
+        raise GramError(f"{root} has corpus format {found!r}, and this Gram reads formats up to {FORMAT_VERSION}")
+    return int(found)
 
 
 def read_repeats(path: Path) -> list[Finding]:

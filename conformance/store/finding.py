@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gram import files
+from gram.conformance.store import first_release
 from gram.conformance.trial import Setup, Trial
 
 LONGEST_PLAIN_SOURCE = 1024  # A longer one is nearly always one text repeated, and is stored compressed.
@@ -38,6 +39,8 @@ class Finding:
         """Raises ValueError on anything else."""
         match json.loads(line):
             case {"setup": dict(setup), "signature": str(name), "start": int(start), "end": int(end)} as table:
+                if "confirmed" not in table:  # Only the first release left it out.
+                    setup = first_release.renamed(setup)
                 try:
                     trial = Trial(Setup.from_table(setup), _source(table))
                     return Finding(trial, name, start, end, str(table["log"]), table.get("confirmed") is True)

@@ -10,6 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from gram.conformance.execute.sandbox import open_sandbox
+from gram.conformance.store import first_release
 from gram.conformance.store.finding import Finding
 from gram.errors import GramError
 from gram.fuzz.campaign import pools
@@ -67,6 +68,8 @@ class StintFolder:
                 job = Job.open(self.folder / JOB_FOLDER)
                 if is_unversioned(self.folder) and job.harness.name == "language":
                     raise ValueError("languages are made up in another way now")
+                if is_unversioned(self.folder) and job.setup.folder in first_release.MEANT:
+                    raise ValueError(f"`{job.setup.folder}` is another language now")
                 for launch in launches:
                     self.collect_failures(job, launch)
         except (ValueError, KeyError, TypeError, FileNotFoundError) as error:

@@ -9,7 +9,7 @@ from gram import locations
 from gram.conformance.execute.pool import Pool
 from gram.conformance.pair import FOREIGN_CORPUS, OWN_LEXERS, OWN_PAIR, SIDES
 from gram.conformance.show.display import counted, paint, render
-from gram.conformance.store.corpus import DIVERGENCES, Case, Corpus
+from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.store.expectations import find_change
 from gram.conformance.store.runner import Runner
 from gram.conformance.trial import CUSTOM, folder_of
@@ -103,8 +103,7 @@ def _named_cases(corpus: Corpus, name: str) -> list[Case]:
         return []
     if not case:
         return [*corpus.accepted(folder), *corpus.divergences(folder)]
-    paths = (corpus.root / folder / subfolder / f"{case}.in" for subfolder in ("", DIVERGENCES))
-    return [corpus.read(path) for path in paths if path.is_file()]
+    return corpus.named(folder, case)
 
 
 def _require_one_language(cases: list[Case]) -> None:

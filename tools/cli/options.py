@@ -124,7 +124,9 @@ def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languag
 
 
 def by_folder(languages: Iterable[Language]) -> dict[str, Language]:
-    """A shipped language's folder always means that language, even if the user's file has the same name."""
+    """The folder of one of the first shipped languages always means that one, even if a user's file has its name.
+    Under a name that was shipped later, users already had cases of their own."""
+    from gram.conformance.store import first_release
     from gram.conformance.trial import folder_of
 
-    return {folder_of(it): it for it in languages if folder_of(it) not in language_file.SHIPPED}
+    return {folder_of(it): it for it in languages if folder_of(it) not in first_release.SHIPPED}
