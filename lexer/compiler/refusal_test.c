@@ -32,7 +32,8 @@ static void test_keywords(void) {
 
 static void test_characters_and_markers(void) {
     REFUSED("symbol \"+\" is given twice", .symbols = GRAM_TEXTS("+", "+"));
-    REFUSED("whitespace \" x\" may hold only spaces and ASCII control characters", .whitespace = " x");
+    REFUSED("whitespace \" x\" may hold no ASCII character above the space, and only UTF-8 (spec 12.3)",
+            .whitespace = " x");
     REFUSED("identifiers.extra_start \"$1\" may hold only ASCII punctuation other than a backslash",
             NAMES(.extra_start = "$1"));
     REFUSED("comment opener \"#\" is given twice", COMMENTS(.line = GRAM_TEXTS("#"), .block = PAIRS({"#", "#"})));

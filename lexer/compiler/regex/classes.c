@@ -68,7 +68,7 @@ static uint32_t read_posix_class(GramPatternReader *reader) {
     uint32_t set = gram_set_of_posix(reader->sets, posix.name, posix.length);
     if (set == GRAM_NONE)
         gram_refuse_at(reader, opener, "8.11", "POSIX has no such class; it has [:alpha:], [:digit:] and the like");
-    reader->at = posix.name + posix.length + strlen(":]");
+    reader->at += strlen("[::]") + posix.negated + posix.length;
     return finish_class(reader, opener, gram_in_any_case(reader, set), posix.negated);
 }
 

@@ -26,7 +26,9 @@ static bool add_start_states(PyObject *starts, const GramRuleTables *tables, uin
 
 static PyObject *start_states(const GramRuleTables *tables) {
     uint32_t *seen = PyMem_Calloc(tables->start_count, sizeof *seen);
-    PyObject *starts = seen ? PyDict_New() : PyErr_NoMemory();
+    if (!seen)
+        return PyErr_NoMemory();
+    PyObject *starts = PyDict_New();
     for (uint32_t mode = 0; starts && mode < tables->mode_count && tables->rule_count > 0; mode++) {
         if (!add_start_states(starts, tables, mode, seen))
             Py_CLEAR(starts);
