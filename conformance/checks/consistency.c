@@ -83,8 +83,13 @@ static void check_arena_sink(const Trial *trial, const Output *expected, size_t 
     free(text);
 }
 
+static bool is_decoded_as(const GramToken *token, uint32_t kind) {
+    uint32_t flag = kind == GRAM_TOKEN_NUMBER ? GRAM_FLAG_AS_NUMBER : GRAM_FLAG_AS_STRING;
+    return token->flags & GRAM_FLAG_RULE ? token->flags & flag : token->kind == kind;
+}
+
 static GramStatus expected_status(const GramToken *token, uint32_t kind) {
-    if (token->kind != kind || token->flags & (GRAM_FLAG_RULE | GRAM_FLAG_MALFORMED))
+    if (!is_decoded_as(token, kind) || token->flags & GRAM_FLAG_MALFORMED)
         return GRAM_NO_LITERAL;
     return token->flags & GRAM_FLAG_UNREPRESENTABLE ? GRAM_UNREPRESENTABLE : GRAM_OK;
 }
@@ -104,7 +109,7 @@ static void check_literals(const GramLexer *lexer, const GramToken *token, uint3
     GramNumber number;
     REQUIRE(gram_decode_number(lexer, token, &number) == expected_status(token, GRAM_TOKEN_NUMBER),
             "a number's status belies its flags");
-    char *literal = token->kind == GRAM_TOKEN_STRING ? allocate(token->length) : NULL;
+    char *literal = is_decoded_as(token, GRAM_TOKEN_STRING) ? allocate(token->length) : NULL;
     size_t length = 0;
     GramStatus status = gram_decode_string(lexer, token, literal, literal ? token->length : 0, &length);
     REQUIRE(status == expected_status(token, GRAM_TOKEN_STRING), "a string's status belies its flags");

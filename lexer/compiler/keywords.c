@@ -32,7 +32,7 @@ static void keep_folds(GramCompiler *compiler) {
 
 static void require_keyword(GramCompiler *compiler, const char *text) {
     gram_require_plain(compiler, "keyword", text);
-    GramReader reader = {compiler->language, (const uint8_t *)text + strlen(text), false};
+    GramReader reader = {.language = compiler->language, .end = (const uint8_t *)text + strlen(text)};
     if (compiler->language->names.on &&
         (strchr(text, '\\') || gram_name_end(&reader, (const uint8_t *)text) != reader.end))
         gram_refuse(compiler, "keyword %s is not a name; make it a symbol", gram_quote(compiler, text));

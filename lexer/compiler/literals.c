@@ -1,7 +1,7 @@
-/* The options of numbers and strings (12.5, 12.6). */
+/* The options of numbers and strings (12.5, 12.6, 12.18). */
 #include <string.h>
 
-#include "gram_reader.h"
+#include "gram_escapes.h"
 #include "passes.h"
 
 enum { MAX_AFFIX = 15 };
@@ -86,6 +86,9 @@ static void add_quotes(GramCompiler *compiler, GramTexts quotes, uint8_t classes
         if (!gram_is_punctuation(quote) || quote == '\\' || (*quotes)[1] != '\0')
             gram_refuse(compiler, "quote %s must be one ASCII punctuation character other than a backslash",
                         gram_quote(compiler, *quotes));
+        if (compiler->language->strings.doubled_quotes && strchr("{}-_", quote))
+            gram_refuse(compiler, "quote %s cannot be doubled, since an escape may hold it (spec 12.18)",
+                        gram_quote(compiler, *quotes));
         if (compiler->language->classes[quote] & GRAM_CLASS_QUOTE)
             gram_refuse(compiler, "quote %s is given twice", gram_quote(compiler, *quotes));
         compiler->language->classes[quote] |= classes;
@@ -99,8 +102,9 @@ static void add_prefixes(GramCompiler *compiler, Affixes *prefixes, const char *
         size_t length = strlen(*texts);
         if (length > 0)
             require_affix(compiler, option, *texts);
+        bool is_too_long = length > 1 && !compiler->spec->strings->long_character_prefixes;
         add_affix(compiler, prefixes, *texts,
-                  form | (length > 0 ? GRAM_FLAG_PREFIXED : 0) | (length > 1 ? GRAM_FORM_LONG_PREFIX : 0));
+                  form | (length > 0 ? GRAM_FLAG_PREFIXED : 0) | (is_too_long ? GRAM_FORM_LONG_PREFIX : 0));
     }
 }
 
@@ -121,19 +125,26 @@ static bool starts_another_escape(const GramStringTables *strings, uint8_t key) 
            (key == 'U' && strings->long_unicode_escapes) || (key == 'N' && strings->named_escapes);
 }
 
-static void compile_escapes(GramCompiler *compiler, const GramEscapeSpec *escape) {
+/* Why `key` can be neither a key of `escapes` nor one of `skip_escapes`, or NULL. */
+static const char *fault_of_key(const GramStringTables *strings, const char *key) {
+    uint8_t byte = (uint8_t)*key;
+    if ((byte <= ' ' && byte != '\n') || byte >= 0x7F || key[1] != '\0')
+        return "must be one visible ASCII character, or \"\\n\"";
+    if (starts_another_escape(strings, byte))
+        return "starts a numeric, Unicode or named escape that is on";
+    if (strings->decimal_escapes && gram_is_digit(byte))
+        return "starts a decimal escape (spec 12.18)";
+    return byte == '\n' && !strings->escaped_newlines ? "needs escaped_newlines (spec 12.18)" : NULL;
+}
+
+static void add_escapes(GramCompiler *compiler, const GramEscapeSpec *escape) {
     GramStringTables *strings = &compiler->language->strings;
-    memset(strings->escapes, GRAM_NO_ESCAPE, sizeof strings->escapes);
     for (; escape && escape->key; escape++) {
         uint8_t key = (uint8_t)*escape->key;
-        const char *why = NULL;
-        if (key <= ' ' || key >= 0x7F || escape->key[1] != '\0')
-            why = "must be one visible ASCII character";
-        else if (starts_another_escape(strings, key))
-            why = "starts a numeric, Unicode or named escape that is on";
-        else if (strings->escapes[key] != GRAM_NO_ESCAPE)
+        const char *why = fault_of_key(strings, escape->key);
+        if (!why && strings->escapes[key] != GRAM_NO_ESCAPE)
             why = "is given twice";
-        else if (escape->character >= 0x80)
+        if (!why && escape->character >= 0x80)
             why = "must give one ASCII character";
         if (why)
             gram_refuse(compiler, "key %s of strings.escapes %s", gram_quote(compiler, escape->key), why);
@@ -141,22 +152,61 @@ static void compile_escapes(GramCompiler *compiler, const GramEscapeSpec *escape
     }
 }
 
-void gram_compile_strings(GramCompiler *compiler) {
-    const GramStringSpec *spec = compiler->spec->strings;
-    if (!spec)
-        return;
+static void add_skip_escapes(GramCompiler *compiler, const char *keys) {
+    GramStringTables *strings = &compiler->language->strings;
+    for (const char *at = keys; at && *at; at++) {
+        uint8_t key = (uint8_t)*at;
+        const char *why = fault_of_key(strings, (const char[]){*at, '\0'});
+        if (!why && (strings->escapes[key] < 0x80 || gram_may_be_braced(strings, key)))
+            why = "is in strings.escapes or strings.braced_escapes too (spec 12.18)";
+        if (why)
+            gram_refuse(compiler, "a character of strings.skip_escapes %s %s", gram_quote(compiler, keys), why);
+        strings->escapes[key] = GRAM_SKIP_ESCAPE;
+    }
+}
+
+static void compile_escapes(GramCompiler *compiler, const GramStringSpec *spec) {
+    GramStringTables *strings = &compiler->language->strings;
     const char *unicode = spec->unicode_escapes ? spec->unicode_escapes : "";
+    const char *braced = spec->braced_escapes ? spec->braced_escapes : "";
     if (unicode[strspn(unicode, "uU")] != '\0')
         gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U", gram_quote(compiler, unicode));
-    if (gram_count_texts(spec->quotes) + gram_count_texts(spec->character_quotes) == 0)
-        gram_refuse(compiler, "strings needs a quote in quotes or character_quotes");
-    GramStringTables *strings = &compiler->language->strings;
-    gram_copy_options(compiler, &gram_string_options, spec, strings);
-    strings->on = true;
+    if (braced[strspn(braced, "uxo")] != '\0')
+        gram_refuse(compiler, "strings.braced_escapes %s may hold only u, x and o (spec 12.18)",
+                    gram_quote(compiler, braced));
+    if (spec->decimal_escapes && spec->octal_escapes)
+        gram_refuse(compiler, "strings.decimal_escapes needs octal_escapes = false (spec 12.18)");
     strings->short_unicode_escapes = strchr(unicode, 'u') != NULL;
     strings->long_unicode_escapes = strchr(unicode, 'U') != NULL;
+    strings->braced_u = strchr(braced, 'u') != NULL;
+    strings->braced_x = strchr(braced, 'x') != NULL;
+    strings->braced_o = strchr(braced, 'o') != NULL;
+    memset(strings->escapes, GRAM_NO_ESCAPE, sizeof strings->escapes);
+    add_escapes(compiler, spec->escapes);
+    add_skip_escapes(compiler, spec->skip_escapes);
+}
+
+static bool some_rule_decodes(const GramRuleSpec *rule) {
+    while (rule && rule->name && rule->decode == GRAM_DECODE_NONE)
+        rule++;
+    return rule && rule->name;
+}
+
+void gram_compile_strings(GramCompiler *compiler) {
+    /* A rule's content is decoded by the defaults, where there is no [strings] (14.8). */
+    const GramStringSpec *spec = compiler->spec->strings ? compiler->spec->strings : gram_string_options.defaults;
+    GramStringTables *strings = &compiler->language->strings;
+    gram_copy_options(compiler, &gram_string_options, spec, strings);
+    compile_escapes(compiler, spec);
+    if (!compiler->spec->strings)
+        return;
+    if (gram_count_texts(spec->quotes) + gram_count_texts(spec->character_quotes) == 0 &&
+        !some_rule_decodes(compiler->spec->rules))
+        gram_refuse(compiler, "strings needs a quote in quotes or character_quotes");
+    if (spec->doubled_quotes && spec->triple)
+        gram_refuse(compiler, "strings.doubled_quotes needs triple = false (spec 12.18)");
+    strings->on = true;
     add_quotes(compiler, spec->quotes, GRAM_CLASS_QUOTE);
     add_quotes(compiler, spec->character_quotes, GRAM_CLASS_QUOTE | GRAM_CLASS_CHARACTER_QUOTE);
     compile_prefixes(compiler, spec);
-    compile_escapes(compiler, spec->escapes);
 }

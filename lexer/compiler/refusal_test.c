@@ -54,6 +54,14 @@ static void test_literals(void) {
             STRINGS(.octal_escapes = true, ESCAPE("0", 0)));
     REFUSED("key \"e\" of strings.escapes must give one ASCII character", STRINGS(ESCAPE("e", 0xE9)));
     REFUSED("strings.unicode_escapes \"ux\" may hold only u and U", STRINGS(.unicode_escapes = "ux"));
+    REFUSED("strings.braced_escapes \"U\" may hold only u, x and o (spec 12.18)", STRINGS(.braced_escapes = "U"));
+    REFUSED("strings.doubled_quotes needs triple = false (spec 12.18)",
+            STRINGS(.doubled_quotes = true, .triple = true));
+    REFUSED("key \"9\" of strings.escapes starts a decimal escape (spec 12.18)",
+            STRINGS(.decimal_escapes = true, ESCAPE("9", 0)));
+    REFUSED(
+        "a character of strings.skip_escapes \"z\" is in strings.escapes or strings.braced_escapes too (spec 12.18)",
+        STRINGS(.skip_escapes = "z", ESCAPE("z", 0)));
 }
 
 static void test_layout_and_diagnostics(void) {

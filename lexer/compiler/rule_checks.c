@@ -1,4 +1,4 @@
-/* Refuses a rule whose keys are wrong as written, before any pattern is read (12.8, 12.19, 12.20). */
+/* Refuses a rule whose keys are wrong as written, before any pattern is read (12.8, 12.19 to 12.21). */
 #include <string.h>
 
 #include "gram_utf8.h"
@@ -66,6 +66,17 @@ static void check_body(GramCompiler *compiler, const GramRuleSpec *rule) {
                          "`body` cannot be used with `suffix`, `callback` or [indentation] (spec 12.20)");
 }
 
+static void check_literal(GramCompiler *compiler, const GramRuleSpec *rule) {
+    bool decodes = rule->decode != GRAM_DECODE_NONE;
+    if (decodes && (rule->callback || rule->callback_name))
+        gram_refuse_rule(compiler, rule, "`decode` and `callback` would both set the token's value (spec 12.21)");
+    if (decodes && !rule->body && (rule->skip || is_one_of(rule->name, GRAM_TEXTS("KEYWORD", "SYMBOL", "ERROR"))))
+        gram_refuse_rule(compiler, rule,
+                         "a rule that skips, or is named KEYWORD, SYMBOL or ERROR, cannot `decode` (spec 12.21)");
+    if ((rule->trim_start != 0 || rule->trim_end != 0) && (!decodes || rule->until))
+        gram_refuse_rule(compiler, rule, "`trim` needs `decode`, and cannot be used with `until` (spec 12.21)");
+}
+
 void gram_check_rule(GramCompiler *compiler, const GramRuleSpec *rule) {
     require_name(compiler, rule, "name", rule->name, "12.8");
     if (strcmp(rule->name, "EOF") == 0)
@@ -87,6 +98,7 @@ void gram_check_rule(GramCompiler *compiler, const GramRuleSpec *rule) {
     if (rule->until)
         check_until(compiler, rule);
     check_closing_line(compiler, rule);
+    check_literal(compiler, rule);
     if (rule->body)
         check_body(compiler, rule);
 }

@@ -89,6 +89,9 @@ static void strings(GramEmitter *out, const GramStringTables *tables) {
     GRAM_STRING_OPTIONS(OPTION)
     SCALAR(tables, short_unicode_escapes);
     SCALAR(tables, long_unicode_escapes);
+    SCALAR(tables, braced_u);
+    SCALAR(tables, braced_x);
+    SCALAR(tables, braced_o);
     FIXED(tables, escapes);
     NESTED(tables, prefixes, trie);
 }

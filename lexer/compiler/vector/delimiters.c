@@ -1,7 +1,7 @@
 /* The forms of built-in comments and strings that the vector path can search for. */
 #include <string.h>
 
-#include "gram_reader.h"
+#include "gram_escapes.h"
 #include "vector/proofs.h"
 
 static bool masks_can_pair(const GramProofs *proofs, const GramDelimiter *form) {
@@ -131,7 +131,7 @@ static GramDelimiter string_form(const GramLanguage *language, const char *opene
             starts_line_end(language, byte) ? flags & GRAM_FLAG_TRIPLE : byte >= ' ' || strings->control_characters;
         if (is_allowed && byte != quote && byte != '\\')
             gram_byte_set_add(&form.plain, byte);
-        if (flags & GRAM_FLAG_RAW ? byte >= ' ' : strings->escapes[byte] != GRAM_NO_ESCAPE)
+        if (!strings->no_backslash && (flags & GRAM_FLAG_RAW ? byte >= ' ' : gram_is_simple_escape(strings, byte)))
             gram_byte_set_add(&form.escapes, byte);
     }
     return form;
@@ -176,8 +176,9 @@ void gram_prove_strings(GramProofs *proofs, uint8_t first) {
     const GramLanguage *language = proofs->language;
     const GramTrie *prefixes = &language->strings.prefixes;
     unsigned candidates = language->starts[first] & ~(language->names.on ? GRAM_STARTS_NAME : 0);
-    /* A splice could stand inside three quotes. */
-    if (candidates != GRAM_STARTS_STRING || (language->splices && language->strings.triple))
+    /* A splice could stand inside three quotes, and a quote that looks like the closer could be doubled. */
+    if (candidates != GRAM_STARTS_STRING || (language->splices && language->strings.triple) ||
+        language->strings.doubled_quotes)
         return;
     char opener[GRAM_KEY_SIZE + 1] = {(char)first};
     if (language->classes[first] & GRAM_CLASS_QUOTE)

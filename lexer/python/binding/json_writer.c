@@ -219,9 +219,10 @@ static char *put_token(Writer *writer, char *at, const GramToken *token) {
     at = put_decimal(PUT(at, ", \"value\": "), token->value);
     at = put_text(writer, PUT(at, ", \"text"), writer->source + token->start, token->length);
     GramNumber number;
-    if (token->kind == GRAM_TOKEN_STRING)
+    bool is_number = token->kind == GRAM_TOKEN_NUMBER || token->flags & GRAM_FLAG_AS_NUMBER;
+    if (token->flags & GRAM_FLAG_RULE ? token->flags & GRAM_FLAG_AS_STRING : token->kind == GRAM_TOKEN_STRING)
         at = put_string_literal(writer, at, token);
-    else if (token->kind == GRAM_TOKEN_NUMBER && gram_decode_number(&writer->behind, token, &number) == GRAM_OK)
+    else if (is_number && gram_decode_number(&writer->behind, token, &number) == GRAM_OK)
         at = PUT(spell_number(PUT(at, ", \"literal\": \""), &number), "\"");
     return make_room(writer, PUT(at, "}\n"));
 }

@@ -29,14 +29,9 @@ static PyObject *string_record(const GramLexer *lexer, const GramToken *token) {
 }
 
 PyObject *literal_record(const GramLexer *lexer, const GramToken *token) {
-    switch (token->kind) {
-    case GRAM_TOKEN_NUMBER:
-        return number_record(lexer, token);
-    case GRAM_TOKEN_STRING:
+    if (token->flags & GRAM_FLAG_RULE ? token->flags & GRAM_FLAG_AS_STRING : token->kind == GRAM_TOKEN_STRING)
         return string_record(lexer, token);
-    default:
-        return Py_NewRef(Py_None);
-    }
+    return number_record(lexer, token);
 }
 
 /* A record is in no cycle, and keeping it from the collector saves a pass over each. */

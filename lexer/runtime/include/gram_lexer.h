@@ -46,14 +46,16 @@ enum {
     GRAM_FLAG_UNREPRESENTABLE = 0x1000,
     GRAM_FLAG_SPLICED = 0x2000,
     GRAM_FLAG_RULE = 0x4000,
-    GRAM_FLAG_STOPPED = 0x8000
+    GRAM_FLAG_STOPPED = 0x8000,
+    GRAM_FLAG_AS_NUMBER = 0x10000,
+    GRAM_FLAG_AS_STRING = 0x20000
 };
 
 typedef enum {
     GRAM_OK = 0,
     GRAM_SOURCE_TOO_LARGE, /* 32-bit offsets cannot hold it. */
     GRAM_ABI_MISMATCH,     /* The tables were made for another version of this library. */
-    GRAM_NO_LITERAL,       /* The token is not of that kind, is malformed, or comes from a rule. */
+    GRAM_NO_LITERAL,       /* The token is not of that kind, is malformed, or is a rule's without `decode`. */
     GRAM_UNREPRESENTABLE,  /* The literal is valid, but overflows or has a named escape. */
     GRAM_BUFFER_TOO_SMALL
 } GramStatus;

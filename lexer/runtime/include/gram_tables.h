@@ -103,16 +103,17 @@ typedef struct {
 } GramNumberTables;
 
 /* The form of a string: its GRAM_FLAG_PREFIXED, _RAW and _BYTES, and these. */
-enum { GRAM_FORM_NARROW = 0x10000, GRAM_FORM_LONG_PREFIX = 0x20000 };
+enum { GRAM_FORM_NARROW = 0x1000000, GRAM_FORM_LONG_PREFIX = 0x2000000 /* No character quote may follow. */ };
 
-enum { GRAM_NO_ESCAPE = 0xFF };
+enum { GRAM_SKIP_ESCAPE = 0xFE, GRAM_NO_ESCAPE = 0xFF };
 
 typedef struct {
     bool on;
     GRAM_STRING_OPTIONS(GRAM_TABLE_MEMBER)
     bool short_unicode_escapes, long_unicode_escapes; /* With a small and a capital U. */
-    uint8_t escapes[128];                             /* What each key gives, or GRAM_NO_ESCAPE. */
-    GramTrie prefixes;                                /* Texts to forms. The empty one is always there. */
+    bool braced_u, braced_x, braced_o;
+    uint8_t escapes[128]; /* What each key gives, or one of the two above. LF stands for any line end. */
+    GramTrie prefixes;    /* Texts to forms. The empty one is always there. */
 } GramStringTables;
 
 typedef struct {

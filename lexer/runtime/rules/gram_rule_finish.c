@@ -25,6 +25,31 @@ static uint32_t value_of(const GramLanguage *language, const GramRule *rule, Gra
     return value != GRAM_NONE ? value : (is_keyword ? language->keywords.texts : language->symbols.texts).count;
 }
 
+/* What is left of a text without the rule's `trim`, as far as it has that many units. */
+static GramSpan trimmed(const GramLanguage *language, const GramRule *rule, GramSpan text) {
+    for (uint32_t left = rule->trim_start; left > 0 && text.start < text.end; left--)
+        text.start += gram_source_unit(language, text.start, text.end).length;
+    for (uint32_t left = rule->trim_end; left > 0 && text.start < text.end;)
+        left -= !gram_is_trail_byte(*--text.end) || language->encoding == GRAM_ENCODING_BYTES;
+    return text;
+}
+
+/* Gives the match the place of its content, and the flags that say how to decode that (14.6 to 14.8). A string's are
+ * completed as the lexer moves past it. */
+static bool take_literal(const GramLexer *lexer, const GramRule *rule, GramSpan content, GramLexeme *match) {
+    content = trimmed(lexer->language, rule, content);
+    ptrdiff_t before = content.start - (lexer->source + lexer->position.offset), after = match->end - content.end;
+    if (before > UINT16_MAX || after > UINT16_MAX)
+        return fail(match, GRAM_CODE_TOO_DEEP);
+    match->value = (uint32_t)before | (uint32_t)after << 16;
+    if (rule->decode == GRAM_DECODE_NUMBER)
+        return gram_judge_content_number(content.start, content.end, &match->flags) ||
+               fail(match, GRAM_CODE_MALFORMED_NUMBER);
+    match->flags |= GRAM_FLAG_AS_STRING | (rule->decode == GRAM_DECODE_RAW ? GRAM_FLAG_RAW : 0) |
+                    (rule->decode == GRAM_DECODE_BYTES ? GRAM_FLAG_BYTES : 0);
+    return true;
+}
+
 /* Here-documents (14.4, 14.5). In `cat <<A <<B` two closers wait for the line to end; then come A's body and B's. */
 
 static bool start_waiting(GramWaitingState *waiting, uint32_t rule, GramSpan fence) {
@@ -59,7 +84,8 @@ void gram_take_body(GramLexer *lexer, GramLexeme *match) {
         fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
     else if (closer.end < reader.end)
         match->end = gram_line_end(&reader, closer.end);
-    /* dfa: the content of a closed body is (GramSpan){start, closer.start}. */
+    if (closer.end && rule->decode != GRAM_DECODE_NONE)
+        take_literal(lexer, rule, (GramSpan){start, closer.start}, match);
 }
 
 /* The stages. Each returns false if the match has failed. */
@@ -134,6 +160,8 @@ bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match) {
         return false;
     if (rule->suffix)
         gram_take_suffix(lexer, rule->suffix, match);
+    if (rule->decode != GRAM_DECODE_NONE && rule->body == GRAM_TOKEN_EOF && !take_literal(lexer, rule, content, match))
+        return false;
     if (tables->callbacks[index] && !call_back(lexer, index, match))
         return false;
     if (match->kind == GRAM_TOKEN_ERROR)

@@ -3,17 +3,10 @@
  * A suffix may look like more digits or like an exponent, so every place where a number could stop is offered in turn,
  * and the longest reading is kept. With the suffixes "f" and "ef", 0x1f is hex digits alone, and 1ef has a suffix.
  */
-#include <stdlib.h>
-
 #include "gram_numeral.h"
 #include "gram_scanners.h"
 
-#define EXPONENT_LIMIT (INT64_C(1) << 36) /* More than the digits of any source can make up for. */
-
 enum { RADIX_FLAGS = GRAM_FLAG_BINARY | GRAM_FLAG_OCTAL | GRAM_FLAG_HEX };
-
-/* In any radix, this many digits fit an integer, and this sum of digits and exponent fits a float. */
-enum { SAFE_DIGITS = 16, SAFE_MAGNITUDE = 250 };
 
 /* Takes one digit, and if `may_separate` a separator before it. */
 GRAM_INLINE bool accept_digit(GramReader *reader, const uint8_t **at, unsigned radix, bool may_separate) {
@@ -58,11 +51,7 @@ GRAM_INLINE bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t
     const uint8_t *end = digits;
     if (!accept_digits(reader, &end, 10, false))
         return false;
-    int64_t value = 0;
-    for (; digits < end && value < EXPONENT_LIMIT; digits++)
-        if (gram_is_digit(*digits))
-            value = value * 10 + (*digits - '0');
-    *exponent = negative ? -value : value;
+    *exponent = gram_exponent_value(digits, end, negative);
     *at = end;
     return true;
 }
@@ -81,28 +70,33 @@ static uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sor
     return found;
 }
 
+typedef struct {
+    GramNumeral best;
+    bool takes_suffixes;
+} Search;
+
 /* Keeps the reading whose suffix would start at `at`, if it is the longest yet or has a shorter suffix (6.11). */
-GRAM_INLINE void offer(GramReader *reader, GramNumeral *best, GramNumeral reading, const uint8_t *at) {
+GRAM_INLINE void offer(GramReader *reader, Search *search, GramNumeral reading, const uint8_t *at) {
     reading.suffix = at;
-    if (reader->language->numbers.suffixes.first[gram_peek(reader, at)]) {
+    if (search->takes_suffixes && reader->language->numbers.suffixes.first[gram_peek(reader, at)]) {
         uint32_t sorts = reading.flags & GRAM_FLAG_FLOAT ? GRAM_SUFFIX_FLOAT : GRAM_SUFFIX_INTEGER;
         uint32_t sort = take_suffix(reader, &at, reading.flags & RADIX_FLAGS ? sorts : sorts | GRAM_SUFFIX_IMAGINARY);
         reading.flags |= sort ? GRAM_FLAG_SUFFIXED : 0;
         reading.flags |= sort & GRAM_SUFFIX_IMAGINARY ? GRAM_FLAG_IMAGINARY | GRAM_FLAG_FLOAT : 0;
     }
     reading.end = at;
-    if (at > best->end || (at == best->end && reading.suffix > best->suffix))
-        *best = reading;
+    if (at > search->best.end || (at == search->best.end && reading.suffix > search->best.suffix))
+        search->best = reading;
 }
 
 /* 12, 1.5, .5, 1., 1e9 and 1.5e-3 */
-static void offer_decimals(GramReader *reader, GramNumeral *best, const uint8_t *at) {
+static void offer_decimals(GramReader *reader, Search *search, const uint8_t *at) {
     const GramNumberTables *numbers = &reader->language->numbers;
     GramNumeral reading = {.digits = at};
     bool has_whole_part = accept_digits(reader, &at, 10, false);
     reading.digits_end = at;
     if (has_whole_part)
-        offer(reader, best, reading, at);
+        offer(reader, search, reading, at);
     if (!numbers->floats || (!has_whole_part && !numbers->leading_point))
         return;
 
@@ -111,36 +105,36 @@ static void offer_decimals(GramReader *reader, GramNumeral *best, const uint8_t 
         if (!accept_digits(reader, &at, 10, false) && !(has_whole_part && numbers->trailing_point))
             return;
         reading.digits_end = at;
-        offer(reader, best, reading, at);
+        offer(reader, search, reading, at);
     } else if (!has_whole_part) {
         return;
     }
     if (accept_exponent(reader, &at, 'e', &reading.exponent))
-        offer(reader, best, reading, at);
+        offer(reader, search, reading, at);
 }
 
 /* 0b11, 0o17 and 0x1F. `at` is after the radix prefix. */
-static void offer_integers(GramReader *reader, GramNumeral *best, const uint8_t *at, unsigned radix, uint32_t flag) {
+static void offer_integers(GramReader *reader, Search *search, const uint8_t *at, unsigned radix, uint32_t flag) {
     GramNumeral reading = {.digits = at, .digits_end = at, .flags = flag};
     if (!accept_digits(reader, &reading.digits_end, radix, true))
         return;
-    offer(reader, best, reading, reading.digits_end);
+    offer(reader, search, reading, reading.digits_end);
 
     /* A longer reading needs a suffix that starts among the hex digits and goes on after them. */
     if (radix == 16 && gram_is_letter(gram_peek(reader, reading.digits_end)))
         for (reading.digits_end = at; accept_digit(reader, &reading.digits_end, radix, true);)
-            offer(reader, best, reading, reading.digits_end);
+            offer(reader, search, reading, reading.digits_end);
 }
 
 /* 0x1.8p3. `at` is after the "0x". */
-static void offer_hex_float(GramReader *reader, GramNumeral *best, const uint8_t *at) {
+static void offer_hex_float(GramReader *reader, Search *search, const uint8_t *at) {
     GramNumeral reading = {.digits = at, .flags = GRAM_FLAG_FLOAT | GRAM_FLAG_HEX};
     bool has_digit = accept_digits(reader, &at, 16, true);
     if (accept_point(reader, &at))
         has_digit |= accept_digits(reader, &at, 16, false);
     reading.digits_end = at;
     if (has_digit && accept_exponent(reader, &at, 'p', &reading.exponent))
-        offer(reader, best, reading, at);
+        offer(reader, search, reading, at);
 }
 
 /* Takes "0" and the letter of a radix prefix that is on, and gives that letter or 0. */
@@ -157,24 +151,24 @@ static inline uint8_t take_radix_prefix(GramReader *reader, const uint8_t **at) 
     return letter;
 }
 
-/* Finds the longest valid number at `at` (6.2 to 6.7). Returns false if no number starts there. */
-static bool read_numeral(GramReader *reader, const uint8_t *at, GramNumeral *best) {
+/* Finds the longest valid number at `at` (6.2 to 6.7). It has no `digits` if none starts there. */
+static GramNumeral read_numeral(GramReader *reader, const uint8_t *at, bool takes_suffixes) {
     const GramNumberTables *numbers = &reader->language->numbers;
     bool negative = numbers->minus && gram_accept(reader, &at, '-');
-    *best = (GramNumeral){.suffix = at, .end = at};
-    offer_decimals(reader, best, at);
+    Search *search = &(Search){{.suffix = at, .end = at}, takes_suffixes};
+    offer_decimals(reader, search, at);
 
     uint8_t letter = take_radix_prefix(reader, &at);
     if (letter == 'b')
-        offer_integers(reader, best, at, 2, GRAM_FLAG_BINARY);
+        offer_integers(reader, search, at, 2, GRAM_FLAG_BINARY);
     if (letter == 'o')
-        offer_integers(reader, best, at, 8, GRAM_FLAG_OCTAL);
+        offer_integers(reader, search, at, 8, GRAM_FLAG_OCTAL);
     if (letter == 'x' && numbers->hex)
-        offer_integers(reader, best, at, 16, GRAM_FLAG_HEX);
+        offer_integers(reader, search, at, 16, GRAM_FLAG_HEX);
     if (letter == 'x' && numbers->hex_floats)
-        offer_hex_float(reader, best, at);
-    best->negative = negative;
-    return best->digits != NULL;
+        offer_hex_float(reader, search, at);
+    search->best.negative = negative;
+    return search->best;
 }
 
 /* Where the number ends with its tail: the word characters that make 12abc one malformed number (6.8). A word of
@@ -223,13 +217,23 @@ static bool judge_leading_zeros(GramReader *reader, GramNumeral *numeral) {
     return at == numeral->digits_end;
 }
 
-/* Most numbers are too short to overflow, and need no decoding to tell. */
-static bool overflows(const GramNumeral *numeral) {
-    int64_t length = numeral->digits_end - numeral->digits;
-    if (numeral->flags & GRAM_FLAG_FLOAT ? length + llabs(numeral->exponent) <= SAFE_MAGNITUDE : length <= SAFE_DIGITS)
+/* Reads a malformed text once more, as a number and a suffix that no list has: 10_km, but not 0b12 or 1_km.5 (6.15). */
+static bool accept_any_suffix(GramReader *reader, const uint8_t *start, const uint8_t *end, GramNumeral *numeral) {
+    *numeral = read_numeral(reader, start, false);
+    numeral->flags |= GRAM_FLAG_SUFFIXED;
+    return !gram_is_digit(gram_peek(reader, numeral->end)) && gram_skip_word(reader, numeral->end) == end;
+}
+
+/* Reads the number at `start`, and sets `end` unless none is there. Returns false if none is, or if it is malformed. */
+static bool read_number(GramReader *reader, const uint8_t *start, GramNumeral *numeral, const uint8_t **end) {
+    const GramNumberTables *numbers = &reader->language->numbers;
+    *numeral = read_numeral(reader, start, true);
+    if (!numeral->digits)
         return false;
-    GramNumber value;
-    return !gram_numeral_value(numeral, &value);
+    *end = numbers->preprocessing ? preprocessing_end(reader, numeral) : tail_end(reader, numeral);
+    if (*end != numeral->end && !(numbers->any_suffix && accept_any_suffix(reader, start, *end, numeral)))
+        return false;
+    return judge_leading_zeros(reader, numeral);
 }
 
 /* Most numbers are short, and have no separator, suffix or splice. These read such a one, and leave room to look at two
@@ -241,12 +245,12 @@ static inline const uint8_t *usual_digits_end(const GramReader *reader, const ui
 }
 
 static inline const uint8_t *usual_decimal_end(const GramReader *reader, const uint8_t *start, uint32_t *flags) {
-    const uint8_t *at = usual_digits_end(reader, start, SAFE_DIGITS, false);
+    const uint8_t *at = usual_digits_end(reader, start, GRAM_SAFE_DIGITS, false);
     if (!at || (*start == '0' && at - start > 1))
         return NULL;
     if (*at == '.' && reader->language->numbers.floats) {
         *flags = GRAM_FLAG_FLOAT;
-        at = usual_digits_end(reader, at + 1, SAFE_MAGNITUDE / 2, false);
+        at = usual_digits_end(reader, at + 1, GRAM_SAFE_MAGNITUDE / 2, false);
     }
     if (at && gram_lower(*at) == 'e' && reader->language->numbers.floats) {
         *flags = GRAM_FLAG_FLOAT;
@@ -260,7 +264,7 @@ static inline bool offer_usual_number(const GramReader *reader, const uint8_t *s
     const uint8_t *at = start + (*start == '-');
     bool is_hex = reader->end - at > 2 && at[0] == '0' && at[1] == 'x' && numbers->hex;
     uint32_t flags = is_hex ? GRAM_FLAG_HEX : 0;
-    at = is_hex ? usual_digits_end(reader, at + 2, SAFE_DIGITS, true) : usual_decimal_end(reader, at, &flags);
+    at = is_hex ? usual_digits_end(reader, at + 2, GRAM_SAFE_DIGITS, true) : usual_decimal_end(reader, at, &flags);
     if (!at || !gram_surely_ends_word(*at) || reader->language->classes[*at] & GRAM_CLASS_WORD || *at == '.' ||
         *at == numbers->separator || (is_hex && (*at == '+' || *at == '-')))
         return false;
@@ -270,15 +274,14 @@ static inline bool offer_usual_number(const GramReader *reader, const uint8_t *s
 
 GRAM_NOT_INLINE void offer_any_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
     GramNumeral numeral;
-    if (!read_numeral(reader, start, &numeral))
-        return;
-    const uint8_t *end =
-        reader->language->numbers.preprocessing ? preprocessing_end(reader, &numeral) : tail_end(reader, &numeral);
-    if (end != numeral.end || !judge_leading_zeros(reader, &numeral))
+    const uint8_t *end = start;
+    if (read_number(reader, start, &numeral, &end))
+        gram_offer(best, end, GRAM_TOKEN_NUMBER,
+                   numeral.flags | (gram_numeral_fits(&numeral) ? 0 : GRAM_FLAG_UNREPRESENTABLE), 0);
+    else if (!reader->language->numbers.keep_malformed)
         gram_offer_error(best, end, GRAM_CODE_MALFORMED_NUMBER);
-    else
-        gram_offer(best, end, GRAM_TOKEN_NUMBER, numeral.flags | (overflows(&numeral) ? GRAM_FLAG_UNREPRESENTABLE : 0),
-                   0);
+    else if (end > best->end)
+        *best = (GramLexeme){end, GRAM_TOKEN_NUMBER, GRAM_FLAG_MALFORMED, 0, GRAM_CODE_MALFORMED_NUMBER};
 }
 
 void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
@@ -291,8 +294,11 @@ GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, Gr
     if (status != GRAM_OK)
         return status;
     GramReader reader = gram_reader(lexer);
+    const uint8_t *start = lexer->source + token->start, *end = start + token->length;
     GramNumeral numeral;
-    if (!read_numeral(&reader, lexer->source + token->start, &numeral) || !judge_leading_zeros(&reader, &numeral))
+    if (token->flags & GRAM_FLAG_RULE
+            ? !gram_narrow_to_content(&start, &end, token->value) || !gram_read_content_numeral(start, end, &numeral)
+            : !read_number(&reader, start, &numeral, &end))
         return GRAM_NO_LITERAL;
     return gram_numeral_value(&numeral, number) ? GRAM_OK : GRAM_UNREPRESENTABLE;
 }

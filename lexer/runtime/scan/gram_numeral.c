@@ -1,11 +1,13 @@
 /* The value of a number. Floats are worked out in integers, digit for digit, and rounded once. */
 #include "gram_numeral.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "gram_reader.h"
 
 #define INFINITY_BITS (UINT64_C(0x7FF) << 52)
+#define EXPONENT_LIMIT (INT64_C(1) << 36) /* More than the digits of any source can make up for. */
 
 enum {
     /* No tie between two doubles has more significant digits, so later ones matter only by not being zero. */
@@ -107,12 +109,8 @@ static uint64_t round_to_double(const BigFloat *big) {
     return ((uint64_t)(last + big->exponent - MIN_ULP_EXPONENT) << FRACTION_BITS) + significand;
 }
 
-static unsigned radix_of(uint32_t flags) {
-    return flags & GRAM_FLAG_HEX ? 16 : flags & GRAM_FLAG_OCTAL ? 8 : flags & GRAM_FLAG_BINARY ? 2 : 10;
-}
-
 static uint64_t float_bits(const GramNumeral *numeral) {
-    unsigned radix = radix_of(numeral->flags);
+    unsigned radix = gram_radix_of(numeral->flags);
     int limit = radix == 16 ? MAX_HEX_DIGITS : MAX_DECIMAL_DIGITS;
     BigFloat big;
     big.count = 0;
@@ -163,7 +161,7 @@ static bool float_value(const GramNumeral *numeral, GramNumber *number) {
 }
 
 static bool integer_value(const GramNumeral *numeral, GramNumber *number) {
-    unsigned radix = radix_of(numeral->flags);
+    unsigned radix = gram_radix_of(numeral->flags);
     uint64_t magnitude = 0, limit = UINT64_MAX / radix;
     for (const uint8_t *at = numeral->digits; at < numeral->digits_end; at++) {
         unsigned digit = gram_digit_value(*at);
@@ -179,4 +177,22 @@ static bool integer_value(const GramNumeral *numeral, GramNumber *number) {
 
 bool gram_numeral_value(const GramNumeral *numeral, GramNumber *number) {
     return numeral->flags & GRAM_FLAG_FLOAT ? float_value(numeral, number) : integer_value(numeral, number);
+}
+
+/* Most numbers are too short to overflow, and need no decoding to tell. */
+bool gram_numeral_fits(const GramNumeral *numeral) {
+    int64_t length = numeral->digits_end - numeral->digits;
+    if (numeral->flags & GRAM_FLAG_FLOAT ? length + llabs(numeral->exponent) <= GRAM_SAFE_MAGNITUDE
+                                         : length <= GRAM_SAFE_DIGITS)
+        return true;
+    GramNumber value;
+    return gram_numeral_value(numeral, &value);
+}
+
+int64_t gram_exponent_value(const uint8_t *at, const uint8_t *end, bool negative) {
+    int64_t value = 0;
+    for (; at < end && value < EXPONENT_LIMIT; at++)
+        if (gram_is_digit(*at))
+            value = value * 10 + (*at - '0');
+    return negative ? -value : value;
 }

@@ -22,7 +22,7 @@ const uint8_t *gram_splice_end(const GramLanguage *language, const uint8_t *at, 
         return NULL;
     while (at < end && (*at == ' ' || *at == '\t' || *at == '\v' || *at == '\f'))
         at++;
-    return gram_ascii_line_end(&(GramReader){language, end, false}, at);
+    return gram_ascii_line_end(&(GramReader){.language = language, .end = end}, at);
 }
 
 const uint8_t *gram_skip_splices(const GramLanguage *language, const uint8_t *at, const uint8_t *end) {
@@ -33,13 +33,11 @@ const uint8_t *gram_skip_splices(const GramLanguage *language, const uint8_t *at
 
 GramDigits gram_take_digits(GramReader *reader, const uint8_t **at, unsigned radix, uint32_t limit) {
     GramDigits digits = {0, 0, false};
-    for (const uint8_t *after = *at; digits.count < limit; digits.count++, *at = after) {
+    for (const uint8_t *after = *at; digits.count < limit; *at = after) {
         unsigned digit = gram_digit_value(gram_take(reader, &after));
         if (digit >= radix)
             break;
-        uint64_t value = (uint64_t)digits.value * radix + digit;
-        digits.overflowed |= value > UINT32_MAX;
-        digits.value = (uint32_t)value;
+        gram_add_digit(&digits, radix, digit);
     }
     return digits;
 }

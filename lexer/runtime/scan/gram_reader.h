@@ -17,10 +17,11 @@ typedef struct {
     /* A scanner came by something other than printable ASCII and simple escapes, so the match has to be gone over
      * again, to count columns and report bad units. Setting it without need costs only time. */
     bool irregular;
+    bool splices; /* As in the language, but for the content of a rule's match (14.8). */
 } GramReader;
 
 static inline GramReader gram_reader(const GramLexer *lexer) {
-    return (GramReader){lexer->language, lexer->source + lexer->length, false};
+    return (GramReader){lexer->language, lexer->source + lexer->length, false, lexer->language->splices};
 }
 
 /* The unit at `at`, which is before `end`: a code point of UTF-8, or in a language of bytes one byte (1.2, 1.10). */
@@ -62,7 +63,7 @@ const uint8_t *gram_skip_splices(const GramLanguage *language, const uint8_t *at
 
 /* Where the next unit starts, or the end of the source. */
 GRAM_INLINE const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
-    if (at == reader->end || *at != '\\' || !reader->language->splices)
+    if (at == reader->end || *at != '\\' || !reader->splices)
         return at;
     reader->irregular = true;
     return gram_skip_splices(reader->language, at, reader->end);
@@ -130,6 +131,13 @@ typedef struct {
     uint32_t count;
     bool overflowed;
 } GramDigits;
+
+static inline void gram_add_digit(GramDigits *digits, unsigned radix, unsigned digit) {
+    uint64_t value = (uint64_t)digits->value * radix + digit;
+    digits->overflowed |= value > UINT32_MAX;
+    digits->value = (uint32_t)value;
+    digits->count++;
+}
 
 /* Takes up to `limit` digits, as an escape or a universal name holds them. */
 GramDigits gram_take_digits(GramReader *reader, const uint8_t **at, unsigned radix, uint32_t limit);

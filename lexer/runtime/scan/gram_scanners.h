@@ -59,14 +59,29 @@ const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at);
 /* The end of the name at `start`, or NULL if none starts there. */
 const uint8_t *gram_name_end(GramReader *reader, const uint8_t *start);
 
-/* For a closed string that has won, in place of gram_advance: moves past it, reports what is said of its escapes and
- * units, and returns the flags that this adds. */
+/* For a closed string that has won, or a match that is AS_STRING, in place of gram_advance: moves past it, reports what
+ * is said of its escapes and units, and returns the flags that this adds. */
 uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string);
+
+/* Adds AS_NUMBER and the flags of the number that a rule's content is (14.7). Returns false if it is none. */
+bool gram_judge_content_number(const uint8_t *start, const uint8_t *end, uint32_t *flags);
+
+/* Narrows a rule's token to its content, whose place is in its `value` (14.6). Returns false if that is no place. */
+static inline bool gram_narrow_to_content(const uint8_t **start, const uint8_t **end, uint32_t value) {
+    uint32_t before = value & 0xFFFF, after = value >> 16;
+    if (before + after > (size_t)(*end - *start))
+        return false;
+    *start += before;
+    *end -= after;
+    return true;
+}
 
 /* Whether `token` has a literal of this kind, as far as its fields tell. */
 static inline GramStatus gram_literal_status(const GramLexer *lexer, const GramToken *token, uint32_t kind) {
     bool in_source = token->start < lexer->length && token->length <= lexer->length - token->start;
-    if (token->kind != kind || token->flags & (GRAM_FLAG_RULE | GRAM_FLAG_MALFORMED) || !in_source)
+    uint32_t as_kind = kind == GRAM_TOKEN_NUMBER ? GRAM_FLAG_AS_NUMBER : GRAM_FLAG_AS_STRING;
+    bool is_of_kind = token->flags & GRAM_FLAG_RULE ? token->flags & as_kind : token->kind == kind;
+    if (!is_of_kind || token->flags & GRAM_FLAG_MALFORMED || !in_source)
         return GRAM_NO_LITERAL;
     return token->flags & GRAM_FLAG_UNREPRESENTABLE ? GRAM_UNREPRESENTABLE : GRAM_OK;
 }

@@ -18,7 +18,7 @@ static uint32_t move_past(GramLexer *lexer, const GramLexeme *match, bool irregu
         lexer->position = (GramPosition){end, lexer->position.line + 1, end};
     } else if (!irregular) {
         lexer->position.offset = end;
-    } else if (is_builtin(match, GRAM_TOKEN_STRING)) {
+    } else if (is_builtin(match, GRAM_TOKEN_STRING) || match->flags & GRAM_FLAG_AS_STRING) {
         return gram_advance_over_string(lexer, match);
     } else if (gram_advance(lexer, match->end) & GRAM_PASSED_SPLICE) {
         return match->kind == GRAM_TOKEN_ERROR || match->flags & GRAM_FLAG_RULE ? 0 : GRAM_FLAG_SPLICED;

@@ -36,35 +36,48 @@ GRAM_INLINE Opening read_opening(GramReader *reader, const uint8_t *at) {
     return (Opening){at, form, quote};
 }
 
-/* Moves past what the backslash before `at` takes (7.4). One byte of a unit will do: the others close nothing. */
+/* Moves past what the backslash before `at` takes (7.4, 7.18). One byte of a unit will do: the others close nothing. */
 static inline const uint8_t *skip_taken(GramReader *reader, const uint8_t *at, uint32_t flags) {
     const GramStringTables *strings = &reader->language->strings;
     const uint8_t *unit = gram_next_unit(reader, at);
     if (unit == reader->end)
         return at;
-    /* Only a key of `escapes` is sure to need no check. */
-    reader->irregular |= !(flags & GRAM_FLAG_RAW) && (*unit >= 0x80 || strings->escapes[*unit] == GRAM_NO_ESCAPE);
-    if (!gram_ascii_line_end(reader, unit))
-        return gram_pass_byte(reader, unit);
+    if (flags & GRAM_FLAG_RAW ? *unit >= ' ' && *unit < 0x80 : gram_is_simple_escape(strings, *unit))
+        return unit + 1;
     reader->irregular = true;
-    return strings->escaped_newlines ? gram_ascii_line_end(reader, unit) : at;
+    const uint8_t *line_end = gram_line_end(reader, unit);
+    if (line_end && !strings->escaped_newlines)
+        return at;
+    uint8_t key = line_end ? '\n' : *unit;
+    at = line_end ? line_end : unit + 1;
+    bool skips = !(flags & GRAM_FLAG_RAW) && key < 0x80 && strings->escapes[key] == GRAM_SKIP_ESCAPE;
+    return skips ? gram_skip_escaped_space(reader, at) : at;
 }
 
-/* Moves `at` through the closing quote. Returns false if the string ends without one (7.5). */
+static inline bool is_character_quote(const GramLanguage *language, uint8_t quote) {
+    return language->classes[quote] & GRAM_CLASS_CHARACTER_QUOTE;
+}
+
+/* Moves `at` through the closing quote. Returns false if the string ends without one (7.5, 7.13 to 7.15). */
 static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quote, uint32_t *flags) {
+    const GramStringTables *strings = &reader->language->strings;
+    bool spans_lines =
+        *flags & GRAM_FLAG_TRIPLE || (strings->multiline && !is_character_quote(reader->language, quote));
     for (;;) {
-        *at = gram_skip_body(reader, *at, quote, quote, *flags & GRAM_FLAG_TRIPLE ? 0 : GRAM_STOP_CONTROL);
+        *at = gram_skip_body(reader, *at, quote, quote, spans_lines ? 0 : GRAM_STOP_CONTROL);
         const uint8_t *unit = gram_next_unit(reader, *at);
         if (unit == reader->end)
             return false;
         if (*unit == quote) {
             *at = unit + 1;
-            if (!(*flags & GRAM_FLAG_TRIPLE) || accept_two_more(reader, at, quote))
+            if (strings->doubled_quotes && gram_accept(reader, at, quote))
+                *flags |= GRAM_FLAG_ESCAPED;
+            else if (!(*flags & GRAM_FLAG_TRIPLE) || accept_two_more(reader, at, quote))
                 return true;
-        } else if (*unit == '\\') {
+        } else if (*unit == '\\' && !strings->no_backslash) {
             *flags |= *flags & GRAM_FLAG_RAW ? 0 : GRAM_FLAG_ESCAPED;
             *at = skip_taken(reader, unit + 1, *flags);
-        } else if (gram_ascii_line_end(reader, unit) && !(*flags & GRAM_FLAG_TRIPLE)) {
+        } else if (!spans_lines && gram_ascii_line_end(reader, unit)) {
             return false;
         } else {
             *at = gram_pass_byte(reader, unit);
@@ -78,42 +91,64 @@ void gram_scan_string(GramReader *reader, const uint8_t *start, GramLexeme *best
     if (!at)
         return;
     uint32_t flags = opening.form & FORM_FLAGS;
-    if (reader->language->classes[opening.quote] & GRAM_CLASS_CHARACTER_QUOTE &&
-        gram_accept(reader, &at, opening.quote))
-        gram_offer_error(best, at, GRAM_CODE_EMPTY_CHARACTER);
-    else if (take_body(reader, &at, opening.quote, &flags))
-        gram_offer(best, at, GRAM_TOKEN_STRING, flags, 0);
-    else
+    if (!take_body(reader, &at, opening.quote, &flags))
         gram_offer_error(best, at, GRAM_CODE_UNCLOSED_STRING);
+    else if (is_character_quote(reader->language, opening.quote) && gram_next_unit(reader, opening.body) + 1 == at)
+        gram_offer_error(best, at, GRAM_CODE_EMPTY_CHARACTER);
+    else
+        gram_offer(best, at, GRAM_TOKEN_STRING, flags, 0);
 }
 
-/* The body of a closed string, read in pieces. */
+/* The body of a closed string, or the content of a rule's match, read in pieces. */
 typedef struct {
     GramReader reader; /* Ends where the body does. */
-    const uint8_t *at, *readable;
+    const uint8_t *at; /* NULL if the token is no string after all. */
+    const uint8_t *readable;
     uint32_t form;
+    uint8_t doubled; /* The quote that stands twice for once, or else a backslash. */
 } Body;
 
-static Body open_body(const GramLexer *lexer, const uint8_t *start, const uint8_t *end) {
-    Body body = {{lexer->language, end, false}, NULL, lexer->source + lexer->length, 0};
-    Opening opening = read_opening(&body.reader, start);
+/* Narrows `body` from a string to what is between its quotes. */
+static inline void drop_quotes(Body *body, uint32_t flags) {
+    Opening opening = read_opening(&body->reader, body->at);
+    body->at = opening.body;
     if (!opening.body)
-        return body;
+        return;
+    const uint8_t *end = body->reader.end;
+    if (flags & GRAM_FLAG_SUFFIXED) { /* A suffix may hold a quote. */
+        end = opening.body;
+        take_body(&body->reader, &end, opening.quote, &flags);
+    }
     /* Only splices can stand between the closing quotes. */
     for (int quotes = opening.form & GRAM_FLAG_TRIPLE ? 3 : 1; quotes > 0 && end > opening.body;)
         quotes -= *--end == opening.quote;
+    body->reader.end = end;
+    body->form = opening.form;
+    body->doubled = body->reader.language->strings.doubled_quotes ? opening.quote : '\\';
+}
+
+static inline Body open_body(const GramLexer *lexer, const uint8_t *start, const uint8_t *end, uint32_t flags,
+                             uint32_t value) {
+    const GramStringTables *strings = &lexer->language->strings;
+    Body body = {gram_reader(lexer), start, lexer->source + lexer->length, flags, '\\'};
     body.reader.end = end;
-    body.at = opening.body;
-    body.form = opening.form;
+    if (!(flags & GRAM_FLAG_RULE)) {
+        drop_quotes(&body, flags);
+    } else if (gram_narrow_to_content(&body.at, &body.reader.end, value)) {
+        body.reader.splices = false;
+        body.form |= strings->on ? strings->prefixes.nodes[0].value & GRAM_FORM_NARROW : 0;
+    } else {
+        body.at = NULL;
+    }
     return body;
 }
 
 static inline const uint8_t *skip_plain(const Body *body, unsigned stops) {
-    return gram_skip_text(body->at, body->reader.end, body->readable, '\\', '\\', stops);
+    return gram_skip_text(body->at, body->reader.end, body->readable, body->doubled, '\\', stops);
 }
 
 static bool at_escape(const Body *body) {
-    return *body->at == '\\' && !(body->form & GRAM_FLAG_RAW);
+    return *body->at == '\\' && !(body->form & GRAM_FLAG_RAW) && !body->reader.language->strings.no_backslash;
 }
 
 /* Checking. The lexer's position follows behind, and catches up only where there is something to report. */
@@ -121,7 +156,7 @@ static bool at_escape(const Body *body) {
 typedef struct {
     GramLexer *lexer;
     unsigned passed; /* By gram_advance. */
-    bool malformed, unrepresentable;
+    bool escaped, malformed, unrepresentable;
 } Check;
 
 static void report_span(Check *check, GramDiagCode code, const uint8_t *start, const uint8_t *end) {
@@ -155,6 +190,7 @@ static const uint8_t *check_escape(Check *check, Body *body) {
     } else if (escape.kind == GRAM_ESCAPE_BAD) {
         report_span(check, GRAM_CODE_BAD_ESCAPE, body->at, escape.end);
     }
+    check->escaped = true;
     check->unrepresentable |= escape.kind == GRAM_ESCAPE_UNREPRESENTABLE;
     return escape.end;
 }
@@ -169,16 +205,31 @@ static void check_body(Check *check, Body body) {
     }
 }
 
-uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string) {
-    Check check = {lexer, 0, false, false};
-    if (string->flags & (GRAM_FLAG_ESCAPED | GRAM_FLAG_BYTES) || !lexer->language->strings.control_characters)
-        check_body(&check, open_body(lexer, lexer->source + lexer->position.offset, string->end));
-    check.passed |= gram_advance(lexer, string->end);
+static uint32_t flags_found(const Check *check) {
+    if (check->malformed || check->passed & GRAM_PASSED_BAD_UNIT)
+        return GRAM_FLAG_MALFORMED;
+    return check->unrepresentable ? GRAM_FLAG_UNREPRESENTABLE : 0;
+}
 
-    uint32_t flags = check.passed & GRAM_PASSED_SPLICE ? GRAM_FLAG_SPLICED : 0;
-    if (check.malformed || check.passed & GRAM_PASSED_BAD_UNIT)
-        return flags | GRAM_FLAG_MALFORMED;
-    return check.unrepresentable ? flags | GRAM_FLAG_UNREPRESENTABLE : flags;
+/* What is wrong around the content does not make the token MALFORMED (14.8). */
+static uint32_t advance_over_content(GramLexer *lexer, const GramLexeme *match) {
+    Check check = {.lexer = lexer};
+    Body content = open_body(lexer, lexer->source + lexer->position.offset, match->end, match->flags, match->value);
+    gram_advance(lexer, content.at);
+    check_body(&check, content);
+    check.passed |= gram_advance(lexer, content.reader.end);
+    gram_advance(lexer, match->end);
+    return flags_found(&check) | (check.escaped ? GRAM_FLAG_ESCAPED : 0);
+}
+
+uint32_t gram_advance_over_string(GramLexer *lexer, const GramLexeme *string) {
+    if (string->flags & GRAM_FLAG_RULE)
+        return advance_over_content(lexer, string);
+    Check check = {.lexer = lexer};
+    if (string->flags & (GRAM_FLAG_ESCAPED | GRAM_FLAG_BYTES) || !lexer->language->strings.control_characters)
+        check_body(&check, open_body(lexer, lexer->source + lexer->position.offset, string->end, string->flags, 0));
+    check.passed |= gram_advance(lexer, string->end);
+    return flags_found(&check) | (check.passed & GRAM_PASSED_SPLICE ? GRAM_FLAG_SPLICED : 0);
 }
 
 /* Decoding. */
@@ -210,6 +261,21 @@ static const uint8_t *put_escape(Output *output, Body *body) {
     return escape.end;
 }
 
+/* Decodes the byte at `body->at`, and returns its end. With doubled quotes, '' gives one quote; but in a raw string a
+ * quote that a backslash takes stands alone. */
+static const uint8_t *put_byte(Output *output, Body *body) {
+    const uint8_t *at = body->at + 1;
+    put(output, body->at, 1);
+    if (body->doubled == '\\')
+        return at;
+    if (*body->at == body->doubled)
+        gram_accept(&body->reader, &at, body->doubled);
+    else if (*body->at == '\\' && !body->reader.language->strings.no_backslash &&
+             (gram_accept(&body->reader, &at, body->doubled) || gram_accept(&body->reader, &at, '\\')))
+        put(output, at - 1, 1);
+    return at;
+}
+
 static void put_body(Output *output, Body body) {
     for (;;) {
         const uint8_t *text_end = skip_plain(&body, GRAM_STOP_CONTROL);
@@ -223,7 +289,7 @@ static void put_body(Output *output, Body body) {
             put(output, "\n", 1);
             body.at = gram_ascii_line_end(&body.reader, body.at);
         } else {
-            put(output, body.at++, 1);
+            body.at = put_byte(output, &body);
         }
     }
 }
@@ -235,7 +301,7 @@ GramStatus gram_decode_string(const GramLexer *lexer, const GramToken *token, ch
     if (status != GRAM_OK)
         return status;
     const uint8_t *start = lexer->source + token->start;
-    Body body = open_body(lexer, start, start + token->length);
+    Body body = open_body(lexer, start, start + token->length, token->flags, token->value);
     if (!body.at)
         return GRAM_NO_LITERAL;
     Output output = {buffer, capacity, 0};
