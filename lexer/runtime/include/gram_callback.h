@@ -2,6 +2,7 @@
 #ifndef GRAM_CALLBACK_H
 #define GRAM_CALLBACK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -21,6 +22,10 @@ typedef struct {
     uint32_t length; /* Raise it to consume more; a lower one is ignored. */
     uint32_t kind;
     uint32_t value;
+
+    /* In a stream or a document, more text may follow what is `available`. A callback that needs it raises `length` to
+     * `available` or beyond. Its answer is then dropped, and it is called again once more has come. */
+    bool is_partial;
 } GramMatch;
 
 typedef GramAction (*GramCallback)(GramMatch *match, void *context);

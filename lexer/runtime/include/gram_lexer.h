@@ -66,12 +66,16 @@ typedef enum {
 GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const void *source, size_t length,
                            GramDiagSink sink);
 
-/* Gives one token. Returns false once EOF has been given. */
+/* Gives one token. Returns false once EOF has been given, or at a pause. */
 bool gram_lexer_next(GramLexer *lexer, GramToken *token);
 
-/* Gives up to `capacity` tokens and returns their number, which is 0 once EOF has been given. It may write to
- * any of the `capacity` slots, even past that number. */
+/* Gives up to `capacity` tokens and returns their number, which is 0 once EOF has been given, or at a pause. It
+ * may write to any of the `capacity` slots, even past that number. */
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity);
+
+/* Has the lexer pause before the first match that depends on the text from `offset` on, or on whether there is any.
+ * Call it again to go on. With an offset past the source's length, the lexer goes on to EOF. */
+void gram_lexer_pause_at(GramLexer *lexer, size_t offset);
 
 /* Settings. Call them between gram_lexer_init and the first token. */
 

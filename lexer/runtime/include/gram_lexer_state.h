@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     GramPosition start;
-    uint32_t length;
+    uint32_t length; /* Of an opener, 0 means that it lies before the text that the lexer has. */
 } GramExtent;
 
 typedef struct {
@@ -86,23 +86,54 @@ typedef struct {
     GramToken ahead[GRAM_LOOKAHEAD];    /* Made before they are asked for. `position` is after the last. */
 } GramVectorState;
 
+struct GramLexer;
+struct GramReader;
+typedef struct GramBookmark GramBookmark;
+
+/* A place in a loop that can run any distance, such as a string's body, with all that the loop needs to go on. */
+struct GramBookmark {
+    void (*go_on)(const struct GramLexer *lexer, struct GramReader *reader, GramBookmark from); /* NULL for none. */
+    const uint8_t *at;
+    uint32_t form, state; /* As the loop likes: which comment it is, and how deep. */
+};
+
+/* The lexer sees the source up to `length`. See gram_window.c. */
+typedef struct {
+    bool is_open;           /* More text follows, or may. */
+    bool is_paused;         /* The next step needs that text. */
+    uint32_t limit;         /* Where the caller has it pause: at `length`, or a little after. */
+    uint32_t source_length; /* Of all that the caller gave. */
+
+    uint32_t first;       /* The offset at which lexing began. Nothing before it is read, */
+    uint8_t before_first; /* so this is the GramBefore of the unit that stood there. */
+
+    /* Of the step that last had to wait. */
+    uint32_t stalled_at; /* Its offset, or UINT32_MAX. */
+    uint64_t rescanned;  /* How many bytes its attempts have read again. */
+    GramBookmark bookmark;
+} GramWindow;
+
 /* What a lexer does next, once it owes no DEDENT. */
 typedef enum {
     GRAM_PHASE_STEPPING = 0,
-    GRAM_PHASE_HOLDING, /* Gives `held`, which layout tokens went before. */
-    GRAM_PHASE_ENDING,  /* Gives EOF. */
+    GRAM_PHASE_STARTING, /* Looks for a byte order mark. */
+    GRAM_PHASE_INDENT,   /* Reads the rest of an indent. */
+    GRAM_PHASE_HOLDING,  /* Gives `held`, which layout tokens went before. */
+    GRAM_PHASE_ENDING,   /* Gives EOF. */
     GRAM_PHASE_DONE
 } GramPhase;
 
 typedef struct GramLexer {
     /* Fixed once the first token is asked for. */
     const GramLanguage *language;
-    const uint8_t *source;
-    uint32_t length;
     GramDiagSink sink;
     void *context;
     uint8_t policy;
     uint8_t severities[GRAM_CODE_COUNT];
+
+    const uint8_t *source;
+    uint32_t length;
+    GramWindow window;
 
     GramPosition position; /* Where the next step starts. */
     uint8_t phase;         /* A GramPhase. */

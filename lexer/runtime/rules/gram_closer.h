@@ -18,7 +18,7 @@ GramSpan gram_fence_of(const GramLanguage *language, const GramRule *rule, GramS
 /* Each of these gives the first closer, which is `until` with `fence` put in; or NULLs if there is none. A closer that
  * must fill its line is given from that line's start. The fence has GRAM_MAX_FENCE bytes at most. */
 
-GramSpan gram_find_closer(const GramReader *reader, const GramRule *rule, GramSpan fence, GramSpan opener);
-GramSpan gram_find_closing_line(const GramReader *reader, const GramRule *rule, GramSpan fence, const uint8_t *line);
+GramSpan gram_find_closer(GramReader *reader, const GramRule *rule, GramSpan fence, GramSpan opener);
+GramSpan gram_find_waiting_closer(const GramLexer *lexer, GramReader *reader); /* Of the first here-document. */
 
 #endif

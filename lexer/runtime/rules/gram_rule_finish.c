@@ -1,6 +1,7 @@
 /* What follows once a rule has won: its closer, its value, its callback and its change of mode (11.4 to 11.13, 14).
  *
  * A match *fails* if one of these cannot be done. It is then an ERROR, and what would have come after is left out.
+ * A match that must wait for more text ends as early, before any stage that changes the lexer.
  */
 #include "gram_rules.h"
 
@@ -9,6 +10,7 @@
 #include "gram_closer.h"
 #include "gram_context.h"
 #include "gram_scanners.h"
+#include "gram_window.h"
 
 /* Returns false, so that a stage can end with it. */
 static bool fail(GramLexeme *match, GramDiagCode code) {
@@ -70,51 +72,54 @@ static void stop_waiting(GramWaitingState *waiting) {
     memmove(waiting->closers, waiting->closers + 1, waiting->count * sizeof *waiting->closers);
 }
 
-void gram_take_body(GramLexer *lexer, GramLexeme *match) {
+void gram_take_body(GramLexer *lexer, GramReader *reader, GramLexeme *match) {
     GramWaitingState *waiting = &lexer->waiting;
-    const GramReader reader = gram_reader(lexer);
     const GramRule *rule = &lexer->language->rules.rules[waiting->closers[0].rule];
-    const uint8_t *start = lexer->source + lexer->position.offset;
-    GramSpan fence = {waiting->fences, waiting->fences + waiting->closers[0].fence_length};
-    GramSpan closer = gram_find_closing_line(&reader, rule, fence, start);
+    GramSpan closer = gram_find_waiting_closer(lexer, reader);
+    if (gram_must_wait(lexer, reader))
+        return;
     stop_waiting(waiting);
 
-    *match = (GramLexeme){reader.end, rule->body, GRAM_FLAG_RULE, 0, GRAM_NO_CODE};
+    *match = (GramLexeme){reader->end, rule->body, GRAM_FLAG_RULE, 0, GRAM_NO_CODE};
     if (!closer.end)
         fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
-    else if (closer.end < reader.end)
-        match->end = gram_line_end(&reader, closer.end);
+    else if (closer.end < reader->end)
+        match->end = gram_line_end(reader, closer.end);
     if (closer.end && rule->decode != GRAM_DECODE_NONE)
-        take_literal(lexer, rule, (GramSpan){start, closer.start}, match);
+        take_literal(lexer, rule, (GramSpan){lexer->source + lexer->position.offset, closer.start}, match);
 }
 
 /* The stages. Each returns false if the match has failed. */
 
 /* Extends the match from the opener through its closer, or has the closer wait. Sets `content` to what lies between. */
-static bool take_closer(GramLexer *lexer, uint32_t index, GramSpan *content, GramLexeme *match) {
+static bool take_closer(GramLexer *lexer, GramReader *reader, uint32_t index, GramSpan *content, GramLexeme *match) {
     const GramRule *rule = &lexer->language->rules.rules[index];
     GramSpan opener = *content, fence = gram_fence_of(lexer->language, rule, opener);
     if (gram_span_length(fence) > GRAM_MAX_FENCE)
         return fail(match, GRAM_CODE_TOO_DEEP);
     if (rule->body != GRAM_TOKEN_EOF)
         return start_waiting(&lexer->waiting, index, fence) || fail(match, GRAM_CODE_TOO_DEEP);
-    const GramReader reader = gram_reader(lexer);
-    GramSpan closer = gram_find_closer(&reader, rule, fence, opener);
-    match->end = closer.end ? closer.end : reader.end;
+    GramSpan closer = gram_find_closer(reader, rule, fence, opener);
+    match->end = closer.end ? closer.end : reader->end;
     *content = (GramSpan){opener.end, closer.start};
     return closer.end || fail(match, GRAM_CODE_UNCLOSED_DELIMITER);
 }
 
-bool gram_take_suffix(GramLexer *lexer, uint32_t start, GramLexeme *match) {
-    uint32_t offset = (uint32_t)(match->end - lexer->source);
-    uint32_t length =
-        gram_rule_match(&lexer->language->rules, &lexer->rules, start, lexer->source, lexer->length, offset).length;
+bool gram_take_suffix(GramLexer *lexer, GramReader *reader, uint32_t start, GramLexeme *match) {
+    uint32_t length = gram_rule_match(lexer, reader, start, (uint32_t)(match->end - lexer->source)).length;
     match->end += length;
     match->flags |= length > 0 ? GRAM_FLAG_SUFFIXED : 0;
     return length > 0;
 }
 
-static bool call_back(GramLexer *lexer, uint32_t index, GramLexeme *match) {
+/* Waits until the text goes on past the length that a callback has asked for, which is `from.state`. */
+static void go_on_waiting(const GramLexer *lexer, GramReader *reader, GramBookmark from) {
+    from.at = reader->end;
+    gram_bookmark(reader, from);
+    reader->hit_end |= from.state >= lexer->length - lexer->position.offset;
+}
+
+static bool call_back(GramLexer *lexer, GramReader *reader, uint32_t index, GramLexeme *match) {
     const GramRuleTables *tables = &lexer->language->rules;
     uint32_t offset = lexer->position.offset;
     const uint8_t *start = lexer->source + offset, *source_end = lexer->source + lexer->length;
@@ -124,8 +129,14 @@ static bool call_back(GramLexer *lexer, uint32_t index, GramLexeme *match) {
                       .rule = index,
                       .length = (uint32_t)(match->end - start),
                       .kind = tables->rules[index].kind,
-                      .value = match->value};
-    GramAction action = tables->callbacks[index](&seen, lexer->context);
+                      .value = match->value,
+                      .is_partial = lexer->window.is_open};
+    GramAction action = GRAM_ACCEPT;
+    if (match->end < source_end || !lexer->window.is_open) /* It always sees the byte after the match, if any comes. */
+        action = tables->callbacks[index](&seen, lexer->context);
+    go_on_waiting(lexer, reader, (GramBookmark){go_on_waiting, NULL, 0, seen.length});
+    if (gram_must_wait(lexer, reader))
+        return false;
     while (match->end < source_end && (size_t)(match->end - start) < seen.length) /* In whole units. */
         match->end += gram_source_unit(lexer->language, match->end, source_end).length;
     if (action == GRAM_REJECT)
@@ -150,19 +161,21 @@ static void change_mode(GramLexer *lexer, const GramRule *rule, GramLexeme *matc
         match->code = GRAM_CODE_TOO_DEEP;
 }
 
-bool gram_rule_finish(GramLexer *lexer, uint32_t index, GramLexeme *match) {
+bool gram_rule_finish(GramLexer *lexer, GramReader *reader, uint32_t index, GramLexeme *match) {
     const GramRuleTables *tables = &lexer->language->rules;
     const GramRule *rule = &tables->rules[index];
     GramSpan content = {lexer->source + lexer->position.offset, match->end};
     *match = (GramLexeme){match->end, rule->skip ? GRAM_KIND_SKIPPED : rule->kind, GRAM_FLAG_RULE,
                           value_of(lexer->language, rule, content), (GramDiagCode)rule->error};
-    if (rule->has_until && !take_closer(lexer, index, &content, match))
+    if (gram_must_wait(lexer, reader) || (rule->has_until && !take_closer(lexer, reader, index, &content, match)))
         return false;
     if (rule->suffix)
-        gram_take_suffix(lexer, rule->suffix, match);
+        gram_take_suffix(lexer, reader, rule->suffix, match);
+    if (gram_must_wait(lexer, reader))
+        return false;
     if (rule->decode != GRAM_DECODE_NONE && rule->body == GRAM_TOKEN_EOF && !take_literal(lexer, rule, content, match))
         return false;
-    if (tables->callbacks[index] && !call_back(lexer, index, match))
+    if (tables->callbacks[index] && !call_back(lexer, reader, index, match))
         return false;
     if (match->kind == GRAM_TOKEN_ERROR)
         match->flags = 0; /* An ERROR has no flags (2.3). */

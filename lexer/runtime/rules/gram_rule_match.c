@@ -15,7 +15,13 @@ typedef struct {
     const GramRuleTables *tables;
     const uint8_t *source;
     uint32_t length;
+    bool is_open;
+    GramReader *reader;
 } Input;
+
+static Input input_of(const GramLexer *lexer, GramReader *reader) {
+    return (Input){&lexer->language->rules, lexer->source, lexer->length, lexer->window.is_open, reader};
+}
 
 static bool is_watched(const GramRuleTables *tables, uint32_t state) {
     return state != GRAM_DEAD_STATE && state <= tables->watched_count;
@@ -54,7 +60,7 @@ static bool has_failed(const GramFailedStates *failed, GramPlace place) {
 /* Notes that nothing matches after `place`, as a scan up to `reach` has shown. */
 static void remember_failure(const Input *input, GramRuleCache *cache, GramPlace place, uint32_t reach) {
     GramFailedStates *failed = &cache->failed;
-    if (!is_watched(input->tables, place.state))
+    if (!is_watched(input->tables, place.state) || (input->is_open && input->reader->hit_end))
         return;
     advance_failed(input, failed, place.offset);
     if (failed->count == 0)
@@ -66,7 +72,7 @@ static void remember_failure(const Input *input, GramRuleCache *cache, GramPlace
 }
 
 static uint32_t rule_at(const Input *input, GramPlace place) {
-    return gram_rule_at(input->tables, input->source, input->length, place);
+    return gram_rule_at(input->tables, input->source, input->length, place, &input->reader->hit_end);
 }
 
 /* The last place after `scan.now` and before `end` at which a rule wins, or else `scan.matched`. */
@@ -80,10 +86,33 @@ static GramPlace last_match_before(const Input *input, GramScan scan, uint32_t e
     }
 }
 
+static void go_on_in_pattern(const GramLexer *lexer, GramReader *reader, GramBookmark from);
+
+/* A scan has come to the end of the text. More could change its match, unless nothing leads on, as after a ). */
+static void note_end(const Input *input, uint32_t state) {
+    for (uint32_t class_number = 0; class_number < input->tables->class_count; class_number++) {
+        if (gram_rule_row(input->tables, class_number)[state] != GRAM_DEAD_STATE) {
+            gram_bookmark(input->reader, (GramBookmark){go_on_in_pattern, input->reader->end, 0, state});
+            input->reader->hit_end = true;
+            return;
+        }
+    }
+}
+
+static void go_on_in_pattern(const GramLexer *lexer, GramReader *reader, GramBookmark from) {
+    const Input input = input_of(lexer, reader);
+    GramPlace place = {from.state, (uint32_t)(from.at - input.source)};
+    GramScan scan =
+        gram_scan_rules_to(input.tables, input.source, input.length, input.length, (GramScan){place, place});
+    note_end(&input, scan.now.state);
+}
+
 /* Goes on to `limit`. Mostly the last decision on the way gives a rule, as `[a-z]+\b` does at the end of a word, and
  * none before it is asked. If it does not, the same bytes are read once more, with every decision. */
 GRAM_INLINE GramScan scan_to(const Input *input, uint32_t limit, GramScan scan) {
     GramScan ahead = gram_scan_rules_to(input->tables, input->source, input->length, limit, scan);
+    if (ahead.now.offset == input->length)
+        note_end(input, ahead.now.state);
     if (input->tables->decision_count != 0 && ahead.matched.offset != scan.matched.offset &&
         rule_at(input, ahead.matched) == GRAM_RULE_NONE)
         ahead.matched = last_match_before(input, scan, ahead.matched.offset);
@@ -132,16 +161,16 @@ static GramPlace scan_beside_failures(const Input *input, GramRuleCache *cache, 
     return scan.matched;
 }
 
-GramRuleMatch gram_rule_match(const GramRuleTables *tables, GramRuleCache *cache, uint32_t start, const uint8_t *source,
-                              uint32_t length, uint32_t offset) {
-    const Input input = {tables, source, length};
-    GramPlace first = {gram_start_state(tables, start, source, offset), offset};
+GramRuleMatch gram_rule_match(GramLexer *lexer, GramReader *reader, uint32_t start, uint32_t offset) {
+    const Input input = input_of(lexer, reader);
+    GramRuleCache *cache = &lexer->rules;
+    GramPlace first = {gram_start_state(lexer, start, offset), offset};
     if (cache->failed.count != 0) {
         if (offset < cache->failed_until)
             return match_of(&input, scan_beside_failures(&input, cache, first), offset);
         cache->failed.count = 0;
     }
-    GramScan scan = scan_to(&input, length, (GramScan){first, first});
+    GramScan scan = scan_to(&input, input.length, (GramScan){first, first});
     if (gram_failed_far(scan))
         remember_failure(&input, cache, scan.matched, scan.now.offset);
     return match_of(&input, scan.matched, offset);

@@ -6,7 +6,7 @@
 
 #include "gram_bytes.h"
 #include "gram_rule_tables.h"
-#include "gram_utf8.h"
+#include "gram_window.h"
 
 typedef struct {
     uint32_t state, offset;
@@ -30,22 +30,22 @@ GRAM_INLINE uint32_t gram_read_class(const GramRuleTables *tables, const uint8_t
 }
 
 /* The state in which a scan from `offset` begins. */
-static inline uint32_t gram_start_state(const GramRuleTables *tables, uint32_t start, const uint8_t *source,
-                                        uint32_t offset) {
+static inline uint32_t gram_start_state(const GramLexer *lexer, uint32_t start, uint32_t offset) {
+    const GramRuleTables *tables = &lexer->language->rules;
     const uint16_t *states = tables->start_states + (size_t)start * GRAM_BEFORE_COUNT;
-    if (!tables->looks_behind)
-        return states[GRAM_BEFORE_OTHER];
-    bool is_first = offset == 0 || (offset == 3 && memcmp(source, "\xEF\xBB\xBF", 3) == 0);
-    return states[is_first ? GRAM_BEFORE_NOTHING : gram_before_ascii(source[offset - 1])];
+    return states[tables->looks_behind ? gram_before(lexer, offset) : GRAM_BEFORE_OTHER];
 }
 
-/* The rule that wins if a match ends at `place`, or GRAM_RULE_NONE. */
-GRAM_INLINE uint32_t gram_rule_at(const GramRuleTables *tables, const uint8_t *source, size_t length, GramPlace place) {
+/* The rule that wins if a match ends at `place`, or GRAM_RULE_NONE. Sets `*hit_end` if a decision reads the end. */
+GRAM_INLINE uint32_t gram_rule_at(const GramRuleTables *tables, const uint8_t *source, size_t length, GramPlace place,
+                                  bool *hit_end) {
     uint32_t rule = tables->states[place.state].rule;
     for (size_t at = place.offset; gram_is_decision(tables, rule);) {
         const uint16_t *row = tables->decisions_at_end;
         if (at < length)
             row = tables->decisions + (size_t)gram_read_class(tables, source, length, &at) * tables->decision_count;
+        else
+            *hit_end = true;
         rule = row[rule - tables->rule_count];
     }
     return rule;

@@ -21,14 +21,15 @@ GRAM_INLINE size_t take_plain_matches(GramLexer *lexer, GramToken *tokens, size_
     GramToken *token = tokens, *tokens_end = tokens + capacity;
     while (start.offset < length && token < tokens_end && !(builtins[source[start.offset]] & builtin_mask)) {
         if (looks_around)
-            start.state = gram_start_state(tables, gram_current_start(lexer), source, start.offset);
+            start.state = gram_start_state(lexer, gram_current_start(lexer), start.offset);
         GramScan scan = gram_scan_rules_to(tables, source, length, length, (GramScan){start, start});
         uint32_t end = scan.matched.offset;
-        if (end == start.offset || gram_failed_far(scan))
+        if (end == start.offset || gram_failed_far(scan) || scan.now.offset == length)
             break;
-        uint32_t winner =
-            looks_around ? gram_rule_at(tables, source, length, scan.matched) : tables->states[scan.matched.state].rule;
-        if (looks_around && winner == GRAM_RULE_NONE)
+        bool hit_end = false;
+        uint32_t winner = looks_around ? gram_rule_at(tables, source, length, scan.matched, &hit_end)
+                                       : tables->states[scan.matched.state].rule;
+        if (looks_around && (winner == GRAM_RULE_NONE || hit_end))
             break;
         const GramRule *rule = &tables->rules[winner];
         if (!rule->plain)

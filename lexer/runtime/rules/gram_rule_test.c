@@ -151,7 +151,7 @@ static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char
     GramPlace place = {tables->start_states[0], 0};
     for (size_t length = strlen(text); place.offset < length && place.state != GRAM_DEAD_STATE;) {
         place = gram_step_rules(tables, source, length, place);
-        uint32_t rule = gram_rule_at(tables, source, length, place);
+        uint32_t rule = gram_rule_at(tables, source, length, place, &(bool){false});
         if (rule != GRAM_RULE_NONE)
             best = (GramRuleMatch){place.offset, rule};
     }
@@ -159,13 +159,15 @@ static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char
 }
 
 /* Returns how many of the scans had failed states beside them. */
-static uint32_t compare_matches(const GramRuleTables *tables, const char *text) {
-    GramRuleCache state;
-    gram_clear_rule_cache(&state);
+static uint32_t compare_matches(const GramLanguage *language, const char *text) {
+    const GramRuleTables *tables = &language->rules;
+    GramLexer lexer;
+    start(&lexer, language, text);
+    GramReader reader = gram_reader(&lexer);
     uint32_t length = (uint32_t)strlen(text), accompanied = 0;
     for (uint32_t offset = 0; offset < length;) {
-        accompanied += state.failed.count > 0;
-        GramRuleMatch match = gram_rule_match(tables, &state, GRAM_MAIN_MODE, (const uint8_t *)text, length, offset);
+        accompanied += lexer.rules.failed.count > 0;
+        GramRuleMatch match = gram_rule_match(&lexer, &reader, GRAM_MAIN_MODE, offset);
         GramRuleMatch expected = match_step_by_step(tables, text + offset);
         CHECK(match.length == expected.length && match.rule == expected.rule);
         offset += match.length + random_below(4) / 2; /* At times a longer match wins, and at times it asks again. */
@@ -192,7 +194,7 @@ static void test_failed_states_change_no_match(void) {
             for (uint32_t count = 1 + random_below(*unit == 'a' ? 120 : 2); count > 0; count--)
                 length += (size_t)snprintf(text + length, sizeof text - length, "%s", unit);
         }
-        accompanied += compare_matches(&language->rules, text);
+        accompanied += compare_matches(language, text);
         gram_language_free(language);
     }
     CHECK(accompanied > 10000);

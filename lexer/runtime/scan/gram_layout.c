@@ -3,31 +3,33 @@
 
 #include "gram_bytes.h"
 
+static void forget_indent(GramLayoutState *layout) {
+    layout->width = layout->plain_width = 0;
+    layout->has_tab = layout->has_space = false;
+}
+
 void gram_read_indent(GramLexer *lexer) {
+    forget_indent(&lexer->layout);
+    gram_read_rest_of_indent(lexer);
+}
+
+void gram_read_rest_of_indent(GramLexer *lexer) {
     const GramLanguage *language = lexer->language;
-    uint32_t offset = lexer->position.offset, start = offset, tabs = 0;
-    if (language->classes[' '] & GRAM_CLASS_BLANK) /* Most indents are nothing but spaces. */
-        offset = (uint32_t)(gram_skip_spaces(lexer->source + offset, lexer->source + lexer->length) - lexer->source);
-    uint64_t width = offset - start;
-    for (; offset < lexer->length && language->classes[lexer->source[offset]] & GRAM_CLASS_BLANK; offset++) {
-        uint8_t byte = lexer->source[offset];
-        if (byte == ' ') {
-            width++;
-        } else if (byte == '\t') {
-            width += language->layout.tab_width - width % language->layout.tab_width;
-            tabs++;
-        } else if (byte == '\f') {
-            width = tabs = 0;
-            start = offset + 1;
-        } else {
-            break;
-        }
+    GramLayoutState *layout = &lexer->layout;
+    const uint8_t *at = lexer->source + lexer->position.offset, *end = lexer->source + lexer->length;
+    while (at < end && language->classes[*at] & GRAM_CLASS_BLANK && (*at == ' ' || *at == '\t' || *at == '\f')) {
+        const uint8_t *next = *at == ' ' ? gram_skip_spaces(at, end) : at + 1;
+        uint64_t count = (uint64_t)(next - at);
+        layout->width += *at == '\t' ? language->layout.tab_width - layout->width % language->layout.tab_width : count;
+        layout->plain_width += count;
+        layout->has_tab |= *at == '\t';
+        layout->has_space |= *at == ' ';
+        if (*at == '\f')
+            forget_indent(layout); /* It starts anew. */
+        at = next;
     }
-    lexer->position.offset = offset;
-    lexer->layout.width = width;
-    lexer->layout.plain_width = offset - start;
-    lexer->layout.has_tab = tabs > 0;
-    lexer->layout.has_space = tabs < offset - start;
+    lexer->position.offset = (uint32_t)(at - lexer->source);
+    lexer->phase = at == end && lexer->window.is_open ? GRAM_PHASE_INDENT : GRAM_PHASE_STEPPING;
 }
 
 static void report_here(GramLexer *lexer, GramDiagCode code) {

@@ -9,8 +9,10 @@ static inline bool gram_layout_is_active(const GramLexer *lexer) {
     return lexer->layout.brackets == 0 && lexer->modes.count == 0;
 }
 
-/* Skips and measures the indent at the lexer's position (9.3, 9.4). */
+/* Skips and measures the indent at the lexer's position (9.3, 9.4). One that reaches the end of an open window leaves
+ * the lexer in GRAM_PHASE_INDENT, for the second to go on with. */
 void gram_read_indent(GramLexer *lexer);
+void gram_read_rest_of_indent(GramLexer *lexer);
 
 /* Judges the indent at a line's first significant match (9.5). Returns whether an INDENT is due, and leaves the number
  * of DEDENTs in `lexer->dedents`. */

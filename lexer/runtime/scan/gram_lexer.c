@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#include "gram_layout.h"
+#include "gram_step.h"
 #include "gram_vector.h"
 
 /* Stands in for tables that cannot be read. */
@@ -20,12 +20,14 @@ static void reset(GramLexer *lexer, const GramLanguage *language, const void *so
     lexer->language = language;
     lexer->source = length > 0 ? source : "";
     lexer->length = length;
+    lexer->window = (GramWindow){
+        .limit = length, .source_length = length, .before_first = GRAM_BEFORE_NOTHING, .stalled_at = UINT32_MAX};
     lexer->sink = sink;
     lexer->context = NULL;
     lexer->policy = language->policy;
     memcpy(lexer->severities, language->severities, sizeof lexer->severities);
     lexer->position = (GramPosition){0, 1, 0};
-    lexer->phase = GRAM_PHASE_STEPPING;
+    lexer->phase = GRAM_PHASE_STARTING;
     lexer->stopped = false;
     lexer->dedents = 0;
     memset(&lexer->layout, 0, offsetof(GramLayoutState, widths));
@@ -33,6 +35,7 @@ static void reset(GramLexer *lexer, const GramLanguage *language, const void *so
     lexer->modes.now = (GramFrame){GRAM_MAIN_MODE, 0};
     lexer->modes.count = lexer->last = 0;
     memset(&lexer->waiting, 0, offsetof(GramWaitingState, closers));
+    lexer->open_bracket = lexer->open_mode = (GramExtent){lexer->position, 0};
     gram_clear_rule_cache(&lexer->rules);
     gram_vector_init(lexer);
 }
@@ -51,16 +54,12 @@ GramStatus gram_lexer_init(GramLexer *lexer, const GramLanguage *language, const
         return GRAM_SOURCE_TOO_LARGE;
     }
     reset(lexer, language, source, (uint32_t)length, sink);
-    if (length >= 3 && memcmp(source, "\xEF\xBB\xBF", 3) == 0)
-        lexer->position = (GramPosition){3, 1, 3};
-    if (language->layout.on)
-        gram_read_indent(lexer);
     return GRAM_OK;
 }
 
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     size_t count = 0;
-    while (count < capacity && lexer->phase != GRAM_PHASE_DONE) {
+    while (count < capacity && lexer->phase != GRAM_PHASE_DONE && !lexer->window.is_paused) {
         count += gram_take_fast_steps(lexer, tokens + count, capacity - count);
         if (count < capacity)
             count += gram_step(lexer, tokens + count);

@@ -1,6 +1,7 @@
 /* Choosing the match (2.5): the longest of the best rule and the built-in scanners' candidates. Part of gram_step.c.
  *
- * This has no effects: it reports nothing, calls no callback, and changes only the cache of failed states.
+ * This has no effects: it reports nothing, calls no callback, and changes only the cache of failed states. The reader
+ * tells afterwards whether it hit the end of the text.
  */
 #ifndef GRAM_MATCH_H
 #define GRAM_MATCH_H
@@ -14,9 +15,11 @@ static void scan_continuation(GramReader *reader, const uint8_t *at, GramLexeme 
     if (!gram_accept_text(reader, &at, gram_text(&reader->language->layout.continuation, 0)))
         return;
     reader->irregular = true;
-    const uint8_t *end = gram_line_end(reader, at);
-    if (end)
-        gram_offer(best, end, GRAM_KIND_CONTINUATION, 0, 0);
+    const uint8_t *end = gram_line_end(reader, gram_next_unit(reader, at));
+    if (!end)
+        return;
+    gram_offer(best, end, GRAM_KIND_CONTINUATION, 0, 0);
+    gram_next_unit(reader, end); /* It dangles if the source ends here. */
 }
 
 static void scan_line_end(const GramReader *reader, const uint8_t *start, GramLexeme *best) {
@@ -74,8 +77,7 @@ static inline uint32_t gram_find_match(GramLexer *lexer, GramReader *reader, con
     GramRuleMatch rule = {0, GRAM_RULE_NONE};
     *best = gram_no_lexeme(start);
     if (tables->rule_count > 0)
-        rule = gram_rule_match(tables, &lexer->rules, gram_current_start(lexer), lexer->source, lexer->length,
-                               lexer->position.offset);
+        rule = gram_rule_match(lexer, reader, gram_current_start(lexer), lexer->position.offset);
     /* What a rule preempts is never scanned: that could take the whole source, again at each match (11.11). */
     if (gram_mode_has_builtins(lexer) && !(rule.length > 0 && tables->rules[rule.rule].preempt))
         scan_builtins(reader, start, best);

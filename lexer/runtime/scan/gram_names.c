@@ -47,11 +47,17 @@ bool gram_accept_word_character(GramReader *reader, const uint8_t **at) {
     return accept_character(reader, at, GRAM_CLASS_WORD, &reader->language->names.rest);
 }
 
+static void go_on_in_word(const GramLexer *lexer, GramReader *reader, GramBookmark from) {
+    (void)lexer;
+    gram_skip_word(reader, from.at);
+}
+
 const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at) {
     const GramLanguage *language = reader->language;
-    do
+    do {
         at = gram_skip_word_bytes(at, reader->end, language->classes, GRAM_CLASS_WORD);
-    while (accept_character(reader, &at, GRAM_CLASS_WORD, &language->names.rest));
+        gram_bookmark(reader, (GramBookmark){go_on_in_word, at, 0, 0});
+    } while (accept_character(reader, &at, GRAM_CLASS_WORD, &language->names.rest));
     return at;
 }
 
@@ -119,5 +125,7 @@ void gram_scan_bare_keyword(GramReader *reader, const uint8_t *start, GramLexeme
                 return;
         if (trie->nodes[node].value != GRAM_NONE)
             gram_offer(best, start, GRAM_TOKEN_KEYWORD, 0, trie->nodes[node].value);
+        if (trie->nodes[node].child_count == 0)
+            return;
     }
 }

@@ -3,6 +3,9 @@
  *
  * A scanner's place is a plain pointer to the end of the last unit that it took. Splices are skipped only on the way to
  * the next unit, so no match ends with one (1.8), and going back is keeping a pointer.
+ *
+ * A scanner must learn of the end of the text from gram_next_unit, or from what is built on that. A stream relies on
+ * `hit_end` to tell "a" from the start of "ab".
  */
 #ifndef GRAM_READER_H
 #define GRAM_READER_H
@@ -11,17 +14,27 @@
 #include "gram_lexer.h"
 #include "gram_utf8.h"
 
-typedef struct {
+typedef struct GramReader {
     const GramLanguage *language;
     const uint8_t *end;
     /* A scanner came by something other than printable ASCII and simple escapes, so the match has to be gone over
      * again, to count columns and report bad units. Setting it without need costs only time. */
     bool irregular;
-    bool splices; /* As in the language, but for the content of a rule's match (14.8). */
+    bool splices;          /* As in the language, but for the content of a rule's match (14.8). */
+    bool hit_end;          /* A scanner asked for a unit at `end`, so more text could change its answer. */
+    GramBookmark bookmark; /* The last from before that. */
 } GramReader;
 
 static inline GramReader gram_reader(const GramLexer *lexer) {
-    return (GramReader){lexer->language, lexer->source + lexer->length, false, lexer->language->splices};
+    return (GramReader){
+        .language = lexer->language, .end = lexer->source + lexer->length, .splices = lexer->language->splices};
+}
+
+/* A loop that can run any distance leaves a bookmark in each round. From there a stream asks whether a long token has
+ * ended yet, without reading it all again. A wrong bookmark can delay a token, and never change one. */
+static inline void gram_bookmark(GramReader *reader, GramBookmark bookmark) {
+    if (!reader->hit_end)
+        reader->bookmark = bookmark;
 }
 
 /* The unit at `at`, which is before `end`: a code point of UTF-8, or in a language of bytes one byte (1.2, 1.10). */
@@ -63,10 +76,13 @@ const uint8_t *gram_skip_splices(const GramLanguage *language, const uint8_t *at
 
 /* Where the next unit starts, or the end of the source. */
 GRAM_INLINE const uint8_t *gram_next_unit(GramReader *reader, const uint8_t *at) {
-    if (at == reader->end || *at != '\\' || !reader->splices)
-        return at;
-    reader->irregular = true;
-    return gram_skip_splices(reader->language, at, reader->end);
+    if (at != reader->end && *at == '\\' && reader->splices) {
+        reader->irregular = true;
+        at = gram_skip_splices(reader->language, at, reader->end);
+    }
+    if (at == reader->end)
+        reader->hit_end = true;
+    return at;
 }
 
 /* Takes the next byte. The end of the source reads as NUL, which is in no class and no marker. */

@@ -22,7 +22,7 @@ GRAM_INLINE void scan_usual_name(const GramReader *reader, const uint8_t *start,
 /* Offers the symbol at `start`, if it is ASCII and is no unmatched bracket. */
 GRAM_INLINE void scan_usual_symbol(GramLexer *lexer, GramReader reader, const uint8_t *start, GramLexeme *best) {
     gram_scan_symbol(&reader, start, best);
-    if (best->end == start || reader.irregular ||
+    if (best->end == start || reader.irregular || reader.hit_end ||
         (reader.language->layout.on && !gram_count_bracket(lexer, best->value)))
         best->end = start;
 }
@@ -34,7 +34,7 @@ GRAM_INLINE void scan_usual_literal(GramReader reader, const uint8_t *start, uin
         gram_scan_string(&reader, start, &literal);
     else
         gram_scan_number(&reader, start, &literal);
-    if (!reader.irregular && literal.code == GRAM_NO_CODE)
+    if (!reader.irregular && !reader.hit_end && literal.code == GRAM_NO_CODE)
         gram_offer(best, literal.end, literal.kind, literal.flags, 0);
 }
 

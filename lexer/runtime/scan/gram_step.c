@@ -1,6 +1,7 @@
 /* One step (2.4): choose the match, apply layout, move past the match and give its token. */
 #include "gram_layout.h"
 #include "gram_match.h"
+#include "gram_window.h"
 
 /* Moving past a match. */
 
@@ -54,6 +55,7 @@ static void give_layout_first(GramLexer *lexer, GramToken *token, GramPosition s
 
 /* Reports what is still open, and gives the last NEWLINE, the DEDENTs and EOF (2.8, 9.10). */
 static void take_last_step(GramLexer *lexer, GramToken *token) {
+    lexer->phase = GRAM_PHASE_ENDING;
     if (lexer->layout.dangling)
         gram_report(lexer, GRAM_CODE_DANGLING_CONTINUATION, lexer->position, 0);
     if (lexer->waiting.count > 0)
@@ -63,7 +65,6 @@ static void take_last_step(GramLexer *lexer, GramToken *token) {
     if (lexer->modes.count > 0)
         gram_report(lexer, GRAM_CODE_UNCLOSED_MODE, lexer->open_mode.start, lexer->open_mode.length);
 
-    lexer->phase = GRAM_PHASE_ENDING;
     lexer->dedents = lexer->layout.depth;
     lexer->held = gram_token_at(lexer->position, GRAM_TOKEN_NEWLINE, 0);
     if (lexer->layout.line_has_begun || gram_newline_is_due(lexer))
@@ -143,12 +144,36 @@ static void follow_match(GramLexer *lexer, const GramLexeme *match, uint32_t kin
         gram_pop_mode(&lexer->modes);
 }
 
-/* The steps. */
+/* The steps. Each returns whether it wrote `token`. */
+
+static bool pause_before(GramLexer *lexer, const GramReader *reader) {
+    gram_pause(lexer, reader);
+    return false;
+}
+
+/* Skips a byte order mark (1.3), unless it is too early to tell, and reads the first indent. */
+static void begin_text(GramLexer *lexer) {
+    static const uint8_t mark[] = {0xEF, 0xBB, 0xBF};
+    uint32_t offset = lexer->position.offset, length = 0;
+    while (length < sizeof mark && offset + length < lexer->length && lexer->source[offset + length] == mark[length])
+        length++;
+    if (length == sizeof mark) {
+        lexer->window.first = lexer->position.offset += length;
+        lexer->position.origin += length;
+    } else if (offset + length == lexer->length && lexer->window.is_open) {
+        return;
+    }
+    lexer->phase = GRAM_PHASE_STEPPING;
+    if (lexer->language->layout.on)
+        gram_read_indent(lexer);
+}
 
 /* The body of a here-document is no last token, and no language has both it and layout (14.4). */
-static void take_body_step(GramLexer *lexer, GramToken *token) {
+static bool take_body_step(GramLexer *lexer, GramReader *reader, GramToken *token) {
     GramLexeme match;
-    gram_take_body(lexer, &match);
+    gram_take_body(lexer, reader, &match);
+    if (gram_must_wait(lexer, reader))
+        return pause_before(lexer, reader);
     lexer->waiting.is_due = lexer->waiting.count > 0;
     GramExtent body = gram_extent_to(lexer, match.end);
     *token = gram_token_at(body.start, match.kind, body.length);
@@ -156,16 +181,19 @@ static void take_body_step(GramLexer *lexer, GramToken *token) {
     token->value = match.value;
     if (lexer->stopped)
         lexer->phase = GRAM_PHASE_ENDING;
+    return true;
 }
 
 static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramToken *token) {
     bool has_layout = lexer->language->layout.on, was_waiting = lexer->waiting.count > 0;
     GramLexeme match;
     uint32_t rule = gram_find_match(lexer, reader, start, &match), mark = 0;
-    if (rule != GRAM_RULE_NONE && gram_rule_finish(lexer, rule, &match))
+    if (rule != GRAM_RULE_NONE && gram_rule_finish(lexer, reader, rule, &match))
         mark = lexer->language->rules.rules[rule].mark;
     if (lexer->language->rules.string_suffix && is_builtin(&match, GRAM_TOKEN_STRING))
-        reader->irregular |= gram_take_suffix(lexer, lexer->language->rules.string_suffix, &match);
+        reader->irregular |= gram_take_suffix(lexer, reader, lexer->language->rules.string_suffix, &match);
+    if (gram_must_wait(lexer, reader))
+        return pause_before(lexer, reader);
     if (was_waiting)
         lexer->waiting.is_due = gram_line_end(reader, start) == match.end;
     const uint8_t *line_end = rule == GRAM_RULE_NONE ? due_line_end(lexer, reader, &match) : NULL;
@@ -194,20 +222,26 @@ static bool take_step(GramLexer *lexer, GramReader *reader, const uint8_t *start
 }
 
 bool gram_step(GramLexer *lexer, GramToken *token) {
-    if (lexer->phase != GRAM_PHASE_STEPPING) {
+    GramReader reader = gram_reader(lexer);
+    if (lexer->phase > GRAM_PHASE_INDENT) {
         give_owed(lexer, token);
         return true;
     }
-    if (lexer->waiting.is_due && lexer->position.offset < lexer->length) {
-        take_body_step(lexer, token);
-        return true;
-    }
-    GramReader reader = gram_reader(lexer);
+    if (lexer->phase == GRAM_PHASE_STARTING)
+        begin_text(lexer);
+    else if (lexer->phase == GRAM_PHASE_INDENT)
+        gram_read_rest_of_indent(lexer);
+    if (lexer->phase != GRAM_PHASE_STEPPING)
+        return pause_before(lexer, &reader);
+    if (lexer->waiting.is_due && lexer->position.offset < lexer->length)
+        return take_body_step(lexer, &reader, token);
     const uint8_t *start = gram_next_unit(&reader, lexer->source + lexer->position.offset);
     if (reader.irregular)
         gram_advance(lexer, start); /* Over the splices before the match (1.8). */
     if (start < reader.end)
         return take_step(lexer, &reader, start, token);
+    if (lexer->window.is_open)
+        return pause_before(lexer, &reader);
     take_last_step(lexer, token);
     return true;
 }

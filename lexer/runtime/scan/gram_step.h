@@ -48,7 +48,7 @@ static inline bool gram_between_steps(const GramLexer *lexer) {
     return lexer->phase == GRAM_PHASE_STEPPING;
 }
 
-/* Takes one step, or gives one token that the last step still owes. Returns whether it wrote `token`.
+/* Takes one step, or gives one token that the last step still owes, or pauses. Returns whether it wrote `token`.
  * The phase must not be GRAM_PHASE_DONE. */
 bool gram_step(GramLexer *lexer, GramToken *token);
 

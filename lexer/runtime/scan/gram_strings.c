@@ -58,6 +58,8 @@ static inline bool is_character_quote(const GramLanguage *language, uint8_t quot
     return language->classes[quote] & GRAM_CLASS_CHARACTER_QUOTE;
 }
 
+static void go_on_in_string(const GramLexer *lexer, GramReader *reader, GramBookmark from);
+
 /* Moves `at` through the closing quote. Returns false if the string ends without one (7.5, 7.13 to 7.15). */
 static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quote, uint32_t *flags) {
     const GramStringTables *strings = &reader->language->strings;
@@ -65,6 +67,7 @@ static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quo
         *flags & GRAM_FLAG_TRIPLE || (strings->multiline && !is_character_quote(reader->language, quote));
     for (;;) {
         *at = gram_skip_body(reader, *at, quote, quote, spans_lines ? 0 : GRAM_STOP_CONTROL);
+        gram_bookmark(reader, (GramBookmark){go_on_in_string, *at, quote, *flags});
         const uint8_t *unit = gram_next_unit(reader, *at);
         if (unit == reader->end)
             return false;
@@ -83,6 +86,11 @@ static inline bool take_body(GramReader *reader, const uint8_t **at, uint8_t quo
             *at = gram_pass_byte(reader, unit);
         }
     }
+}
+
+static void go_on_in_string(const GramLexer *lexer, GramReader *reader, GramBookmark from) {
+    (void)lexer;
+    take_body(reader, &from.at, (uint8_t)from.form, &from.state);
 }
 
 void gram_scan_string(GramReader *reader, const uint8_t *start, GramLexeme *best) {

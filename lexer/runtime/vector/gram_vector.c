@@ -49,6 +49,11 @@ void gram_vector_init(GramLexer *lexer) {
     gram_lexer_set_path(lexer, fastest_path());
     state->quote = state->given = state->count = state->short_runs = state->scalar_turn = 0;
     state->quoted = (GramByteSet){{0}};
+    gram_vector_set_text(lexer);
+}
+
+void gram_vector_set_text(GramLexer *lexer) {
+    GramVectorState *state = &lexer->vector;
     state->unproved = UINT32_MAX;
     state->searched = 0;
 

@@ -15,7 +15,11 @@
 /* Chooses the fastest path for a lexer whose source is set. */
 void gram_vector_init(GramLexer *lexer);
 
-/* Gives up to `capacity` tokens by the lexer's path, exactly as gram_step would. If it gives fewer, a step is due. */
+/* Drops what the path knows of the text, whose place or length has changed. */
+void gram_vector_set_text(GramLexer *lexer);
+
+/* Gives up to `capacity` tokens by the lexer's path, exactly as gram_step would. If it gives fewer, a step is due.
+ * It takes no step that depends on where the text ends, since a stream's may go on. */
 size_t gram_take_fast_steps(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
 /* The one run of gram_vector_run.h, built on each set of block operations. */

@@ -39,7 +39,7 @@ INLINE bool take_gap(Cursor *cursor, Gap gap) {
     layout->width = layout->plain_width = cursor->at.offset - cursor->at.origin;
     layout->has_space = layout->width > 0;
     layout->has_tab = false;
-    if (SELDOM(lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK)) {
+    if (SELDOM(lexer->language->classes[*text_at(cursor)] & GRAM_CLASS_BLANK || cursor->at.offset == lexer->length)) {
         lexer->position.offset = cursor->at.origin;
         gram_read_indent(lexer);
         cursor->at.offset = lexer->position.offset;

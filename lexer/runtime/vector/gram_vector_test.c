@@ -116,6 +116,7 @@ static size_t steps_left(const GramLanguageSpec *spec, const char *source) {
     start(&lexer, language, source);
     if (lexer.vector.path == GRAM_PATH_SCALAR)
         gram_lexer_set_path(&lexer, GRAM_PATH_PORTABLE);
+    gram_step(&lexer, tokens); /* The first, which looks for a byte order mark, is always whole. */
     while (gram_take_fast_steps(&lexer, tokens, COUNT_OF(tokens)), lexer.position.offset < lexer.length) {
         gram_step(&lexer, tokens);
         steps++;

@@ -99,7 +99,8 @@ INLINE bool give_number(Cursor *cursor, Cuts *cuts) {
     gram_scan_number(&reader, start, &number);
     it.length = (uint64_t)(number.end - start);
     uint64_t end = it.start + it.length;
-    if (number.kind != GRAM_TOKEN_NUMBER || number.code != GRAM_NO_CODE || reader.irregular || end >= GRAM_BLOCK_SIZE)
+    if (number.kind != GRAM_TOKEN_NUMBER || number.code != GRAM_NO_CODE || reader.irregular || reader.hit_end ||
+        end >= GRAM_BLOCK_SIZE)
         return false;
 
     uint64_t rest = UINT64_MAX << end;
