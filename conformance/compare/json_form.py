@@ -28,11 +28,15 @@ def objects(outcome: Outcome, source: bytes) -> Iterator[dict[str, Any]]:
     tokens, diagnostics = named(outcome)
     diagnostics.reverse()
     for token in tokens:
-        while diagnostics and (diagnostics[-1].start < token.start or token.kind == "EOF"):
+        while diagnostics and (_comes_before(diagnostics[-1], token) or token.kind == "EOF"):
             yield _diagnostic_object(diagnostics.pop())
         item = {key: value for key, value in token._asdict().items() if type(value) in (str, int)}
         yield _given(item) | _text_entry("text", token.text_in(source)) | _text_entry("literal", token.literal)
     yield from map(_diagnostic_object, reversed(diagnostics))
+
+
+def _comes_before(diagnostic: Diagnostic, token: Token) -> bool:
+    return diagnostic.start < token.start and diagnostic.diagnostic not in ("unclosed-bracket", "unclosed-mode")
 
 
 def _diagnostic_object(it: Diagnostic) -> dict[str, Any]:
