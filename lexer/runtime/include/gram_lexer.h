@@ -100,7 +100,8 @@ typedef struct {
 
 GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, GramNumber *number);
 
-/* Writes no terminator. `token->length` bytes always suffice; if `capacity` does not, `*length` is what would. */
+/* Writes no terminator. `token->length` bytes always suffice; if `capacity` does not, `*length` is what would.
+ * It may write to any of the `capacity` bytes, even past the literal. */
 GramStatus gram_decode_string(const GramLexer *lexer, const GramToken *token, char *buffer, size_t capacity,
                               size_t *length);
 

@@ -4,6 +4,10 @@
 
 #include "lexing.h"
 
+#ifndef ROUNDS
+#define ROUNDS 30000
+#endif
+
 static const GramLanguage *sample;
 static GramLexer lexer;
 
@@ -28,6 +32,12 @@ static double real_of(const char *source) {
     GramNumber number;
     CHECK(decode_number(source, &number) == GRAM_OK && number.is_float);
     return number.real;
+}
+
+static uint64_t random_bits(void) {
+    static uint64_t state = 1;
+    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return state ^ state >> 32;
 }
 
 static void test_integers(void) {
@@ -67,9 +77,8 @@ static void test_a_far_digit_breaks_a_tie(void) {
 }
 
 static void test_doubles_survive_a_round_trip(void) {
-    uint64_t bits = 1;
     for (int i = 0; i < 5000; i++) {
-        bits = bits * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+        uint64_t bits = random_bits();
         double value;
         memcpy(&value, &bits, sizeof value);
         if ((bits >> 52 & 0x7FF) == 0x7FF)
@@ -77,6 +86,58 @@ static void test_doubles_survive_a_round_trip(void) {
         char source[40];
         snprintf(source, sizeof source, i % 2 ? "%.16e" : "%a", value);
         CHECK(real_of(source) == value);
+    }
+}
+
+/* The C library is the judge. Spaces follow every other text, so that its last digits are read as a word. */
+static void check_against_strtod(char *text) {
+    double expected = strtod(text, NULL);
+    size_t length = strlen(text);
+    memset(text + length, ' ', 8);
+    text[length + random_bits() % 2 * 8] = '\0';
+    GramToken token;
+    GramNumber number;
+    start(&lexer, sample, text);
+    CHECK(gram_lexer_next(&lexer, &token) && token.length == length);
+    CHECK(((token.flags & GRAM_FLAG_UNREPRESENTABLE) != 0) == (expected > DBL_MAX));
+    CHECK(expected > DBL_MAX || (gram_decode_number(&lexer, &token, &number) == GRAM_OK && number.real == expected));
+}
+
+static void test_random_digits_at_every_power(void) {
+    for (int i = 0; i < ROUNDS; i++) {
+        char text[80];
+        int length = 1 + (int)(random_bits() % 30), point = (int)(random_bits() % (unsigned)(length + 1));
+        for (int at = 0; at <= length; at++)
+            text[at] = (char)(at == point ? '.' : '0' + random_bits() % 10);
+        snprintf(text + length + 1, 16, "e%d", i % 720 - 380);
+        check_against_strtod(text);
+    }
+}
+
+/* A tie is exact in a long double that has 64 bits or more. Cut to fewer digits, it is just above or below. */
+static void test_ties_cut_to_every_length(void) {
+    for (int i = 0; i < ROUNDS; i++) {
+        uint64_t bits = random_bits() % (UINT64_C(0x7FF) << 52) >> (i % 8 == 0 ? random_bits() % 64 : 0);
+        uint64_t neighbours[] = {bits, bits + 1};
+        double values[2];
+        memcpy(values, neighbours, sizeof values);
+        char text[840];
+        snprintf(text, 830, "%.*Le", i % 100 == 0 ? 780 : 14 + i % 13,
+                 values[0] + ((long double)values[1] - values[0]) / 2);
+        check_against_strtod(text);
+    }
+}
+
+static void test_integers_of_every_length(void) {
+    for (int i = 0; i < 2000; i++) {
+        uint64_t value = random_bits() >> i % 64;
+        char text[40];
+        GramToken token;
+        GramNumber number;
+        snprintf(text, sizeof text, "%0*llu%*s", i % 3 ? 0 : 25, (unsigned long long)value, i % 11, "");
+        start(&lexer, sample, text);
+        CHECK(gram_lexer_next(&lexer, &token) && gram_decode_number(&lexer, &token, &number) == GRAM_OK);
+        CHECK(number.magnitude == value);
     }
 }
 
@@ -123,6 +184,9 @@ int main(void) {
     test_floats_at_the_edges();
     test_a_far_digit_breaks_a_tie();
     test_doubles_survive_a_round_trip();
+    test_random_digits_at_every_power();
+    test_ties_cut_to_every_length();
+    test_integers_of_every_length();
     test_a_locale_with_a_decimal_comma();
     test_strings_in_buffers_of_every_size();
     test_strings_without_a_literal();

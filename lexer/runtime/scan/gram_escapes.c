@@ -7,6 +7,21 @@ static GramEscape bad_escape(const uint8_t *end) {
     return (GramEscape){end, GRAM_ESCAPE_BAD, 0};
 }
 
+/* As gram_take_digits, but at once where all `count` hex digits stand in a row. `count` is 8 at most. */
+GRAM_INLINE GramDigits take_hex_digits(GramReader *reader, const uint8_t **at, uint32_t count) {
+    if ((size_t)(reader->end - *at) < count)
+        return gram_take_digits(reader, at, 16, count);
+    uint32_t value = 0, all = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        value = value << 4 | gram_digit_value((*at)[i]);
+        all |= gram_digit_value((*at)[i]);
+    }
+    if (all >= 16)
+        return gram_take_digits(reader, at, 16, count);
+    *at += count;
+    return (GramDigits){value, count, false};
+}
+
 /* What the digits of a numeric escape give (7.7). */
 static GramEscape numeric_value(const uint8_t *at, uint32_t form, GramDigits digits) {
     if (form & GRAM_FLAG_BYTES)
@@ -59,7 +74,7 @@ static bool is_among(uint32_t code, uint32_t surrogates) {
 /* A high surrogate, joined with the low one that follows it, if any does: \uD83D\uDE00 is U+1F600. */
 static GramEscape joined_escape(GramReader *reader, const uint8_t *at, uint32_t high) {
     const uint8_t *after = at;
-    uint32_t low = gram_accept_text(reader, &after, "\\u") ? gram_take_digits(reader, &after, 16, 4).value : 0;
+    uint32_t low = gram_accept_text(reader, &after, "\\u") ? take_hex_digits(reader, &after, 4).value : 0;
     if (!is_among(low, LOW_SURROGATES))
         return (GramEscape){at, GRAM_ESCAPE_CODE_POINT, high};
     uint32_t code = 0x10000 + ((high - HIGH_SURROGATES) << SURROGATE_BITS) + (low - LOW_SURROGATES);
@@ -67,9 +82,9 @@ static GramEscape joined_escape(GramReader *reader, const uint8_t *at, uint32_t 
 }
 
 /* \u00e9 and \U0001F600 */
-static GramEscape unicode_escape(GramReader *reader, const uint8_t *at, uint32_t length) {
+GRAM_INLINE GramEscape unicode_escape(GramReader *reader, const uint8_t *at, uint32_t length) {
     uint8_t surrogates = reader->language->strings.surrogates;
-    GramDigits digits = gram_take_digits(reader, &at, 16, length);
+    GramDigits digits = take_hex_digits(reader, &at, length);
     if (digits.count < length || digits.value > GRAM_MAX_CODE_POINT ||
         (surrogates == GRAM_SURROGATES_ERROR && gram_is_surrogate(digits.value)))
         return bad_escape(at);

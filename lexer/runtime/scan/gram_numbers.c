@@ -57,7 +57,7 @@ GRAM_INLINE bool accept_exponent(GramReader *reader, const uint8_t **at, uint8_t
 }
 
 /* Takes the longest suffix of one of the `sorts`, and gives its sort or 0. */
-static uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sorts) {
+GRAM_INLINE uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sorts) {
     const GramTrie *trie = &reader->language->numbers.suffixes;
     uint32_t found = 0;
     const uint8_t *after = *at;
@@ -70,6 +70,13 @@ static uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_t sor
     return found;
 }
 
+/* Takes the longest suffix that a number with these flags can have, and gives the flags that this adds. */
+GRAM_INLINE uint32_t take_number_suffix(GramReader *reader, const uint8_t **at, uint32_t flags) {
+    uint32_t sorts = flags & GRAM_FLAG_FLOAT ? GRAM_SUFFIX_FLOAT : GRAM_SUFFIX_INTEGER;
+    uint32_t sort = take_suffix(reader, at, flags & RADIX_FLAGS ? sorts : sorts | GRAM_SUFFIX_IMAGINARY);
+    return (sort ? GRAM_FLAG_SUFFIXED : 0) | (sort & GRAM_SUFFIX_IMAGINARY ? GRAM_FLAG_IMAGINARY | GRAM_FLAG_FLOAT : 0);
+}
+
 typedef struct {
     GramNumeral best;
     bool takes_suffixes;
@@ -78,12 +85,8 @@ typedef struct {
 /* Keeps the reading whose suffix would start at `at`, if it is the longest yet or has a shorter suffix (6.11). */
 GRAM_INLINE void offer(GramReader *reader, Search *search, GramNumeral reading, const uint8_t *at) {
     reading.suffix = at;
-    if (search->takes_suffixes && reader->language->numbers.suffixes.first[gram_peek(reader, at)]) {
-        uint32_t sorts = reading.flags & GRAM_FLAG_FLOAT ? GRAM_SUFFIX_FLOAT : GRAM_SUFFIX_INTEGER;
-        uint32_t sort = take_suffix(reader, &at, reading.flags & RADIX_FLAGS ? sorts : sorts | GRAM_SUFFIX_IMAGINARY);
-        reading.flags |= sort ? GRAM_FLAG_SUFFIXED : 0;
-        reading.flags |= sort & GRAM_SUFFIX_IMAGINARY ? GRAM_FLAG_IMAGINARY | GRAM_FLAG_FLOAT : 0;
-    }
+    if (search->takes_suffixes && reader->language->numbers.suffixes.first[gram_peek(reader, at)])
+        reading.flags |= take_number_suffix(reader, &at, reading.flags);
     reading.end = at;
     if (at > search->best.end || (at == search->best.end && reading.suffix > search->best.suffix))
         search->best = reading;
@@ -236,40 +239,82 @@ static bool read_number(GramReader *reader, const uint8_t *start, GramNumeral *n
     return judge_leading_zeros(reader, numeral);
 }
 
-/* Most numbers are short, and have no separator, suffix or splice. These read such a one, and leave room to look at two
- * bytes after it. Each returns NULL for any other. */
+/* Most numbers have no separator, splice or leading zero, and show by their length that they fit. These read such a
+ * one, and leave room to look at two bytes after it. Each returns NULL for any other. */
 
-static inline const uint8_t *usual_digits_end(const GramReader *reader, const uint8_t *at, ptrdiff_t most, bool hex) {
+GRAM_INLINE const uint8_t *usual_digits_end(const GramReader *reader, const uint8_t *at, bool hex) {
     const uint8_t *end = gram_skip_digits(at, reader->end, hex);
-    return end > at && end - at <= most && reader->end - end > 2 ? end : NULL;
+    return end > at && reader->end - end > 2 ? end : NULL;
 }
 
-static inline const uint8_t *usual_decimal_end(const GramReader *reader, const uint8_t *start, uint32_t *flags) {
-    const uint8_t *at = usual_digits_end(reader, start, GRAM_SAFE_DIGITS, false);
-    if (!at || (*start == '0' && at - start > 1))
+/* `at` is after the e of a float with this many digits before its point. */
+GRAM_INLINE const uint8_t *usual_exponent_end(const GramReader *reader, const uint8_t *at, ptrdiff_t whole_digits) {
+    const uint8_t *digits = at + (*at == '+' || *at == '-'), *end = usual_digits_end(reader, digits, false);
+    if (!end || *at == '-' || end - digits <= 2)
+        return end;
+    return whole_digits + gram_exponent_value(digits, end, false) <= GRAM_SAFE_DECADE ? end : NULL;
+}
+
+GRAM_INLINE const uint8_t *usual_decimal_end(const GramReader *reader, const uint8_t *start, uint32_t *flags) {
+    static const char most[] = "18446744073709551615";
+    const uint8_t *at = usual_digits_end(reader, start, false);
+    if (!at || ((*start == '0') & (at - start > 1)))
+        return NULL;
+    ptrdiff_t whole_digits = at - start, most_digits = sizeof most - 1;
+    if (whole_digits >= most_digits && (whole_digits > most_digits || memcmp(start, most, sizeof most - 1) > 0))
         return NULL;
     if (*at == '.' && reader->language->numbers.floats) {
         *flags = GRAM_FLAG_FLOAT;
-        at = usual_digits_end(reader, at + 1, GRAM_SAFE_MAGNITUDE / 2, false);
+        at = usual_digits_end(reader, at + 1, false);
     }
     if (at && gram_lower(*at) == 'e' && reader->language->numbers.floats) {
         *flags = GRAM_FLAG_FLOAT;
-        at = usual_digits_end(reader, at + 1 + (at[1] == '+' || at[1] == '-'), 2, false);
+        at = usual_exponent_end(reader, at + 1, whole_digits);
     }
     return at;
 }
 
-static inline bool offer_usual_number(const GramReader *reader, const uint8_t *start, GramLexeme *best) {
+GRAM_INLINE const uint8_t *usual_hex_end(const GramReader *reader, const uint8_t *start) {
+    const uint8_t *end = usual_digits_end(reader, start, true);
+    return end && end - start <= GRAM_SAFE_DIGITS ? end : NULL;
+}
+
+/* `at` is at the word character after the digits. Some could also start more digits, as in 0b1, 0x1p3 and 1_000. */
+GRAM_INLINE const uint8_t *usual_suffix_end(GramReader *reader, const uint8_t *at, uint32_t *flags) {
     const GramNumberTables *numbers = &reader->language->numbers;
-    const uint8_t *at = start + (*start == '-');
-    bool is_hex = reader->end - at > 2 && at[0] == '0' && at[1] == 'x' && numbers->hex;
-    uint32_t flags = is_hex ? GRAM_FLAG_HEX : 0;
-    at = is_hex ? usual_digits_end(reader, at + 2, GRAM_SAFE_DIGITS, true) : usual_decimal_end(reader, at, &flags);
-    if (!at || !gram_surely_ends_word(*at) || reader->language->classes[*at] & GRAM_CLASS_WORD || *at == '.' ||
-        *at == numbers->separator || (is_hex && (*at == '+' || *at == '-')))
+    uint8_t letter = gram_lower(*at);
+    if (letter == 'b' || letter == 'o' || letter == 'x' || letter == 'p' || *at == numbers->separator || *at == '.')
+        return NULL;
+    if (numbers->any_suffix && numbers->suffixes.nodes[0].child_count == 0) {
+        *flags |= GRAM_FLAG_SUFFIXED;
+        at = gram_skip_word_bytes(at, reader->end, reader->language->classes, GRAM_CLASS_WORD);
+    } else {
+        *flags |= take_number_suffix(reader, &at, *flags);
+    }
+    return at < reader->end ? at : NULL;
+}
+
+/* Whether nothing could make the number that ends at `at` longer, or malformed. A sign could, after 0xE. */
+GRAM_INLINE bool surely_ends_number(const GramLanguage *language, const uint8_t *at) {
+    if (!gram_surely_ends_word(*at) || language->classes[*at] & GRAM_CLASS_WORD || *at == '.' ||
+        *at == language->numbers.separator)
         return false;
-    gram_offer(best, at, GRAM_TOKEN_NUMBER, flags, 0);
-    return true;
+    return (*at != '+' && *at != '-') || (gram_lower(at[-1]) != 'e' && gram_lower(at[-1]) != 'p');
+}
+
+/* Sets all of `numeral` but its exponent, which stays among its digits. */
+GRAM_INLINE bool read_usual_number(GramReader *reader, const uint8_t *start, GramNumeral *numeral) {
+    const GramLanguage *language = reader->language;
+    const uint8_t *at = start + (*start == '-');
+    bool is_hex = language->numbers.hex && reader->end - at > 2 && at[1] == 'x' && at[0] == '0';
+    *numeral =
+        (GramNumeral){.digits = is_hex ? at + 2 : at, .flags = is_hex ? GRAM_FLAG_HEX : 0, .negative = *start == '-'};
+    at = is_hex ? usual_hex_end(reader, at + 2) : usual_decimal_end(reader, at, &numeral->flags);
+    numeral->digits_end = numeral->suffix = at;
+    if (at && language->classes[*at] & GRAM_CLASS_WORD)
+        at = usual_suffix_end(reader, at, &numeral->flags);
+    numeral->end = at;
+    return at && surely_ends_number(language, at);
 }
 
 GRAM_NOT_INLINE void offer_any_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
@@ -285,20 +330,41 @@ GRAM_NOT_INLINE void offer_any_number(GramReader *reader, const uint8_t *start, 
 }
 
 void gram_scan_number(GramReader *reader, const uint8_t *start, GramLexeme *best) {
-    if (!offer_usual_number(reader, start, best))
+    GramNumeral numeral;
+    if (read_usual_number(reader, start, &numeral))
+        gram_offer(best, numeral.end, GRAM_TOKEN_NUMBER, numeral.flags, 0);
+    else
         offer_any_number(reader, start, best);
+}
+
+static inline GramStatus status_of(bool fits) {
+    return fits ? GRAM_OK : GRAM_UNREPRESENTABLE;
+}
+
+/* Reads the token again, to find its digits. */
+GRAM_NOT_INLINE GramStatus decode_any_number(const GramLexer *lexer, const GramToken *token, GramNumber *number) {
+    GramReader reader = gram_reader(lexer);
+    const uint8_t *start = lexer->source + token->start, *end = start + token->length;
+    GramNumeral numeral;
+    if (token->flags & GRAM_FLAG_RULE) {
+        if (!gram_narrow_to_content(&start, &end, token->value) || !gram_read_content_numeral(start, end, &numeral))
+            return GRAM_NO_LITERAL;
+    } else if (!read_usual_number(&reader, start, &numeral)) {
+        if (!read_number(&reader, start, &numeral, &end))
+            return GRAM_NO_LITERAL;
+    } else if (!(numeral.flags & GRAM_FLAG_HEX)) {
+        return status_of(
+            gram_bare_decimal_value(start, numeral.suffix, reader.end, numeral.flags & GRAM_FLAG_FLOAT, number));
+    }
+    return status_of(gram_numeral_value(&numeral, reader.end, number));
 }
 
 GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, GramNumber *number) {
     GramStatus status = gram_literal_status(lexer, token, GRAM_TOKEN_NUMBER);
     if (status != GRAM_OK)
         return status;
-    GramReader reader = gram_reader(lexer);
-    const uint8_t *start = lexer->source + token->start, *end = start + token->length;
-    GramNumeral numeral;
-    if (token->flags & GRAM_FLAG_RULE
-            ? !gram_narrow_to_content(&start, &end, token->value) || !gram_read_content_numeral(start, end, &numeral)
-            : !read_number(&reader, start, &numeral, &end))
-        return GRAM_NO_LITERAL;
-    return gram_numeral_value(&numeral, number) ? GRAM_OK : GRAM_UNREPRESENTABLE;
+    if (token->flags & ~(uint32_t)GRAM_FLAG_FLOAT || token->length == 0)
+        return decode_any_number(lexer, token, number);
+    const uint8_t *start = lexer->source + token->start, *readable = lexer->source + lexer->length;
+    return status_of(gram_bare_decimal_value(start, start + token->length, readable, token->flags, number));
 }

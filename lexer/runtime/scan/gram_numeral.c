@@ -1,192 +1,102 @@
-/* The value of a number. Floats are worked out in integers, digit for digit, and rounded once. */
+/* The value of a number. Decimal digits are read eight at a time, and a decimal float is rounded by the method of Eisel
+ * and Lemire: one multiplication gives bounds so close that they nearly always round to the same double. All of it is
+ * done in integers, so the floating-point environment has no say. */
 #include "gram_numeral.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "gram_powers_of_ten.h"
 #include "gram_reader.h"
 
-#define INFINITY_BITS (UINT64_C(0x7FF) << 52)
 #define EXPONENT_LIMIT (INT64_C(1) << 36) /* More than the digits of any source can make up for. */
+#define UNDECIDED UINT64_MAX              /* The bits of no double that a float can round to. */
 
-enum {
-    /* No tie between two doubles has more significant digits, so later ones matter only by not being zero. */
-    MAX_DECIMAL_DIGITS = 770,
-    MAX_HEX_DIGITS = 20,
-    /* Past these powers of ten, a value is sure to round to infinity or to zero. */
-    MAX_DECADE = 310,
-    MIN_DECADE = -330,
-    MAX_LIMBS = 170, /* 770 digits, moved up far enough to be divided by 5^1100. */
-    FIVES_IN_A_LIMB = 13,
-    FRACTION_BITS = 52,
-    MAX_EXPONENT = 1023,
-    MIN_ULP_EXPONENT = -1074
-};
+/* Arithmetic that C lacks. */
 
-/* limbs * 2^exponent, or if `inexact` a little more. */
 typedef struct {
-    uint32_t limbs[MAX_LIMBS]; /* Lowest first; the highest is not 0. */
-    int count;
-    int64_t exponent;
-    bool inexact;
-} BigFloat;
+    uint64_t high, low;
+} Product;
 
-static void multiply_add(BigFloat *big, uint32_t factor, uint32_t addend) {
-    uint64_t carry = addend;
-    for (int i = 0; i < big->count; i++, carry >>= 32) {
-        carry += (uint64_t)big->limbs[i] * factor;
-        big->limbs[i] = (uint32_t)carry;
+static inline Product multiply(uint64_t one, uint64_t other) {
+#if defined(__SIZEOF_INT128__) && !defined(GRAM_NO_VECTOR)
+    return (Product){(uint64_t)(__extension__(unsigned __int128) one * other >> 64), one * other};
+#else
+    uint64_t first = (one >> 32) * (uint32_t)other + ((uint64_t)(uint32_t)one * (uint32_t)other >> 32);
+    uint64_t second = (other >> 32) * (uint32_t)one + (uint32_t)first;
+    return (Product){(one >> 32) * (other >> 32) + (first >> 32) + (second >> 32), one * other};
+#endif
+}
+
+/* `word` is not 0. */
+static inline int leading_zeros(uint64_t word) {
+#if defined(__GNUC__) && !defined(GRAM_NO_VECTOR)
+    return __builtin_clzll(word);
+#else
+    int count = 0;
+    for (int half = 32; half > 0; half /= 2)
+        count += word << count >> (64 - half) == 0 ? half : 0;
+    return count;
+#endif
+}
+
+/* Digits, by SWAR. A word holds eight bytes of text less '0' each, the first in its lowest bits. */
+
+enum { MAX_DIGITS = 19 }; /* So many always fit 64 bits. */
+
+static const uint64_t small_powers[MAX_DIGITS + 1] = {1,
+                                                      10,
+                                                      100,
+                                                      1000,
+                                                      10000,
+                                                      100000,
+                                                      1000000,
+                                                      10000000,
+                                                      100000000,
+                                                      1000000000,
+                                                      10000000000,
+                                                      100000000000,
+                                                      1000000000000,
+                                                      10000000000000,
+                                                      100000000000000,
+                                                      1000000000000000,
+                                                      10000000000000000,
+                                                      100000000000000000,
+                                                      1000000000000000000,
+                                                      10000000000000000000U};
+
+static inline size_t count_leading_digits(uint64_t word) {
+    uint64_t others = (word | (word + GRAM_EACH_BYTE(0x80 - 10))) & GRAM_EACH_BYTE(0x80);
+#if defined(__GNUC__) && !defined(GRAM_NO_VECTOR)
+    return others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+#else
+    return (size_t)((((others - 1) & ~others) >> 7 & GRAM_EACH_BYTE(1)) * GRAM_EACH_BYTE(1) >> 56);
+#endif
+}
+
+/* Each step joins neighbours: 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678. */
+static inline uint64_t value_of_eight_digits(uint64_t word) {
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+/* Adds a run of digits to `value`, and returns where it stopped. It may leave some: those near `readable`, and those
+ * that could bring the value past MAX_DIGITS. */
+GRAM_INLINE const uint8_t *take_digits(const uint8_t *at, const uint8_t *end, const uint8_t *readable,
+                                       uint64_t *value) {
+    while (readable - at >= 8) {
+        uint64_t word = gram_load_word(at) ^ GRAM_EACH_BYTE('0');
+        size_t count = count_leading_digits(word);
+        count = count < (size_t)(end - at) ? count : (size_t)(end - at);
+        if (*value >= small_powers[MAX_DIGITS - count])
+            break;
+        size_t half_shift = 32 - 4 * count; /* The rest goes out at the top, and leading zeros come in. */
+        *value = *value * small_powers[count] + value_of_eight_digits(word << half_shift << half_shift);
+        at += count;
+        if (count < 8)
+            break;
     }
-    if (carry)
-        big->limbs[big->count++] = (uint32_t)carry;
-}
-
-static void divide(BigFloat *big, uint32_t divisor) {
-    uint64_t rest = 0;
-    for (int i = big->count - 1; i >= 0; i--) {
-        rest = rest << 32 | big->limbs[i];
-        big->limbs[i] = (uint32_t)(rest / divisor);
-        rest %= divisor;
-    }
-    big->inexact |= rest != 0;
-    if (big->limbs[big->count - 1] == 0)
-        big->count--;
-}
-
-/* Adds limbs of zeros at the low end, which keeps the value. */
-static void widen(BigFloat *big, int limbs) {
-    memmove(big->limbs + limbs, big->limbs, (size_t)big->count * sizeof *big->limbs);
-    memset(big->limbs, 0, (size_t)limbs * sizeof *big->limbs);
-    big->count += limbs;
-    big->exponent -= 32 * limbs;
-}
-
-static void scale_by_power_of_ten(BigFloat *big, int power) {
-    big->exponent += power;
-    if (power < 0)
-        widen(big, 3 + -power * 7 / 3 / 32); /* Each five takes under 7/3 bits, and 64 must be left. */
-    for (int fives = power < 0 ? -power : power; fives > 0;) {
-        uint32_t factor = 1;
-        for (int i = 0; i < FIVES_IN_A_LIMB && fives > 0; i++, fives--)
-            factor *= 5;
-        if (power < 0)
-            divide(big, factor);
-        else
-            multiply_add(big, factor, 0);
-    }
-}
-
-static bool bit_at(const BigFloat *big, int64_t index) {
-    return index >= 0 && (big->limbs[index / 32] >> index % 32 & 1);
-}
-
-static bool any_bit_below(const BigFloat *big, int64_t index) {
-    for (int64_t i = 0; i < index; i++)
-        if (bit_at(big, i))
-            return true;
-    return big->inexact;
-}
-
-/* The bits of the nearest double, ties to even. `big` is not zero. */
-static uint64_t round_to_double(const BigFloat *big) {
-    int64_t top = 32 * big->count - 1;
-    while (!bit_at(big, top))
-        top--;
-    if (top + big->exponent > MAX_EXPONENT)
-        return INFINITY_BITS;
-    if (top + big->exponent < MIN_ULP_EXPONENT - 1)
-        return 0;
-
-    int64_t last = top - FRACTION_BITS; /* The lowest bit that is kept. */
-    if (last + big->exponent < MIN_ULP_EXPONENT)
-        last = MIN_ULP_EXPONENT - big->exponent;
-    uint64_t significand = 0;
-    for (int64_t i = top; i >= last; i--)
-        significand = significand << 1 | bit_at(big, i);
-    if (bit_at(big, last - 1) && (significand & 1 || any_bit_below(big, last - 1)))
-        significand++;
-    /* The leading 1, and any carry out of the rounding, add themselves to the exponent's field. */
-    return ((uint64_t)(last + big->exponent - MIN_ULP_EXPONENT) << FRACTION_BITS) + significand;
-}
-
-static uint64_t float_bits(const GramNumeral *numeral) {
-    unsigned radix = gram_radix_of(numeral->flags);
-    int limit = radix == 16 ? MAX_HEX_DIGITS : MAX_DECIMAL_DIGITS;
-    BigFloat big;
-    big.count = 0;
-    big.exponent = 0;
-    big.inexact = false;
-
-    int significant = 0;
-    int64_t places = 0; /* The mantissa is big * radix^places. */
-    bool after_point = false;
-    for (const uint8_t *at = numeral->digits; at < numeral->digits_end; at++) {
-        unsigned digit = gram_digit_value(*at);
-        after_point |= *at == '.';
-        if (digit >= radix)
-            continue;
-        if (significant < limit) {
-            multiply_add(&big, radix, digit);
-            significant += big.count > 0;
-            places -= after_point;
-        } else {
-            big.inexact |= digit != 0;
-            places += !after_point;
-        }
-    }
-    if (significant == 0)
-        return 0;
-
-    if (radix == 16) {
-        big.exponent = 4 * places + numeral->exponent;
-    } else {
-        int64_t power = places + numeral->exponent;
-        if (power + significant > MAX_DECADE)
-            return INFINITY_BITS;
-        if (power + significant < MIN_DECADE)
-            return 0;
-        scale_by_power_of_ten(&big, (int)power);
-    }
-    return round_to_double(&big);
-}
-
-static bool float_value(const GramNumeral *numeral, GramNumber *number) {
-    uint64_t bits = float_bits(numeral);
-    if (bits == INFINITY_BITS)
-        return false;
-    bits |= (uint64_t)numeral->negative << 63;
-    *number = (GramNumber){.is_float = true, .negative = numeral->negative};
-    memcpy(&number->real, &bits, sizeof number->real);
-    return true;
-}
-
-static bool integer_value(const GramNumeral *numeral, GramNumber *number) {
-    unsigned radix = gram_radix_of(numeral->flags);
-    uint64_t magnitude = 0, limit = UINT64_MAX / radix;
-    for (const uint8_t *at = numeral->digits; at < numeral->digits_end; at++) {
-        unsigned digit = gram_digit_value(*at);
-        if (digit >= radix)
-            continue;
-        if (magnitude > limit || magnitude * radix > UINT64_MAX - digit)
-            return false;
-        magnitude = magnitude * radix + digit;
-    }
-    *number = (GramNumber){.negative = numeral->negative && magnitude != 0, .magnitude = magnitude};
-    return true;
-}
-
-bool gram_numeral_value(const GramNumeral *numeral, GramNumber *number) {
-    return numeral->flags & GRAM_FLAG_FLOAT ? float_value(numeral, number) : integer_value(numeral, number);
-}
-
-/* Most numbers are too short to overflow, and need no decoding to tell. */
-bool gram_numeral_fits(const GramNumeral *numeral) {
-    int64_t length = numeral->digits_end - numeral->digits;
-    if (numeral->flags & GRAM_FLAG_FLOAT ? length + llabs(numeral->exponent) <= GRAM_SAFE_MAGNITUDE
-                                         : length <= GRAM_SAFE_DIGITS)
-        return true;
-    GramNumber value;
-    return gram_numeral_value(numeral, &value);
+    return at;
 }
 
 int64_t gram_exponent_value(const uint8_t *at, const uint8_t *end, bool negative) {
@@ -195,4 +105,131 @@ int64_t gram_exponent_value(const uint8_t *at, const uint8_t *end, bool negative
         if (gram_is_digit(*at))
             value = value * 10 + (*at - '0');
     return negative ? -value : value;
+}
+
+/* Integers. */
+
+GRAM_INLINE bool integer_value(const GramNumeral *numeral, const uint8_t *readable, GramNumber *number) {
+    unsigned radix = gram_radix_of(numeral->flags);
+    uint64_t magnitude = 0;
+    const uint8_t *at = numeral->digits;
+    if (radix == 10)
+        at = take_digits(at, numeral->digits_end, readable, &magnitude);
+    for (; at < numeral->digits_end; at++) {
+        unsigned digit = gram_digit_value(*at);
+        if (digit >= radix)
+            continue;
+        Product scaled = multiply(magnitude, radix);
+        if (scaled.high != 0 || scaled.low > UINT64_MAX - digit)
+            return false;
+        magnitude = scaled.low + digit;
+    }
+    *number = (GramNumber){.negative = numeral->negative && magnitude != 0, .magnitude = magnitude};
+    return true;
+}
+
+/* Floats. */
+
+/* digits * 10^power; or if `is_cut`, something between that and (digits + 1) * 10^power. */
+typedef struct {
+    uint64_t digits; /* The first 19 that are significant. */
+    int64_t power;
+    bool is_cut;
+    const uint8_t *end;
+} Mantissa;
+
+/* Reads up to `end`, or to the letter of an exponent. */
+GRAM_INLINE Mantissa read_mantissa(const uint8_t *at, const uint8_t *end, const uint8_t *readable) {
+    Mantissa mantissa = {0, 0, false, NULL};
+    at = take_digits(at, end, readable, &mantissa.digits);
+    bool after_point = at < end && *at == '.';
+    if (after_point) {
+        const uint8_t *fraction = at + 1;
+        at = take_digits(fraction, end, readable, &mantissa.digits);
+        mantissa.power = fraction - at;
+    }
+    for (; at < end && gram_lower(*at) != 'e'; at++) {
+        after_point |= *at == '.';
+        if (gram_is_digit(*at) && mantissa.digits < small_powers[MAX_DIGITS - 1]) {
+            mantissa.digits = mantissa.digits * 10 + (*at - '0');
+            mantissa.power -= after_point;
+        } else if (gram_is_digit(*at)) {
+            mantissa.is_cut |= *at != '0';
+            mantissa.power += !after_point;
+        }
+    }
+    mantissa.end = at;
+    return mantissa;
+}
+
+/* The bits of the double that is nearest to mantissa * 10^exponent; or UNDECIDED, for about one float in 2,000. */
+GRAM_INLINE uint64_t estimate_float(Mantissa mantissa, int64_t exponent) {
+    int64_t power = mantissa.power + exponent;
+    if (mantissa.digits == 0 || power < GRAM_LEAST_POWER)
+        return 0;
+    if (power > GRAM_GREATEST_POWER)
+        return GRAM_INFINITY_BITS;
+
+    /* Each factor lacks less than 1 of its true value. So the true product is this or more, and its high half is larger
+     * by `slack` at most. That half has 63 or 64 bits, of which the lowest stands for 2^scale. */
+    int zeros = leading_zeros(mantissa.digits);
+    uint64_t digits = mantissa.digits << zeros;
+    Product product = multiply(digits, gram_powers_of_ten[power - GRAM_LEAST_POWER]);
+    uint64_t slack = (product.low > UINT64_MAX - digits) + ((uint64_t)mantissa.is_cut << zeros);
+    int64_t binary_power = ((power + 65536) * 217706 >> 16) - 217706; /* 217706 / 65536 is log2(10). */
+    int64_t scale = binary_power + 1 - zeros;
+
+    int64_t dropped = (int64_t)(product.high >> 63) + 62 - GRAM_FRACTION_BITS;
+    if (scale + dropped < GRAM_MIN_ULP_EXPONENT)
+        dropped = GRAM_MIN_ULP_EXPONENT - scale; /* A subnormal keeps fewer bits. */
+    if (dropped > 63)
+        return dropped > 65 ? 0 : UNDECIDED;
+    uint64_t half = UINT64_C(1) << (dropped - 1), rest = product.high & (2 * half - 1);
+    if (half - rest <= slack && (rest != half || product.low == 0))
+        return UNDECIDED; /* A tie lies between the bounds. */
+
+    /* The leading 1, and any carry out of the rounding, add themselves to the exponent's field. */
+    uint64_t field = (uint64_t)(scale + dropped - GRAM_MIN_ULP_EXPONENT);
+    return (field << GRAM_FRACTION_BITS) + (product.high >> dropped) + (rest >= half);
+}
+
+GRAM_INLINE bool float_value(const GramNumeral *numeral, uint64_t estimate, GramNumber *number) {
+    uint64_t bits = estimate == UNDECIDED ? gram_exact_float_bits(numeral) : estimate;
+    if (bits >= GRAM_INFINITY_BITS)
+        return false;
+    bits |= (uint64_t)numeral->negative << 63;
+    *number = (GramNumber){.is_float = true, .negative = numeral->negative};
+    memcpy(&number->real, &bits, sizeof number->real);
+    return true;
+}
+
+bool gram_numeral_value(const GramNumeral *numeral, const uint8_t *readable, GramNumber *number) {
+    if (!(numeral->flags & GRAM_FLAG_FLOAT))
+        return integer_value(numeral, readable, number);
+    if (numeral->flags & GRAM_FLAG_HEX)
+        return float_value(numeral, UNDECIDED, number);
+    Mantissa mantissa = read_mantissa(numeral->digits, numeral->digits_end, readable);
+    return float_value(numeral, estimate_float(mantissa, numeral->exponent), number);
+}
+
+bool gram_bare_decimal_value(const uint8_t *start, const uint8_t *end, const uint8_t *readable, bool is_float,
+                             GramNumber *number) {
+    GramNumeral numeral = {.digits = start + (*start == '-'), .digits_end = end, .negative = *start == '-'};
+    if (!is_float)
+        return integer_value(&numeral, readable, number);
+    Mantissa mantissa = read_mantissa(numeral.digits, end, readable);
+    numeral.digits_end = mantissa.end;
+    if (end - mantissa.end > 1)
+        numeral.exponent = gram_exponent_value(mantissa.end + 1, end, mantissa.end[1] == '-');
+    return float_value(&numeral, estimate_float(mantissa, numeral.exponent), number);
+}
+
+/* Only a number that is written with nearly too many digits, or too high an exponent, is converted to tell. */
+bool gram_numeral_fits(const GramNumeral *numeral) {
+    int64_t length = numeral->digits_end - numeral->digits;
+    bool is_safe = !(numeral->flags & GRAM_FLAG_FLOAT) ? length <= GRAM_SAFE_DIGITS
+                   : numeral->flags & GRAM_FLAG_HEX    ? 4 * length + numeral->exponent <= GRAM_MAX_EXPONENT
+                                                       : length + numeral->exponent <= GRAM_SAFE_DECADE;
+    GramNumber value;
+    return is_safe || gram_numeral_value(numeral, numeral->digits_end, &value);
 }

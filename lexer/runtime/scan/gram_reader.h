@@ -135,11 +135,11 @@ static inline bool gram_is_letter(uint8_t byte) {
     return gram_lower(byte) >= 'a' && gram_lower(byte) <= 'z';
 }
 
-/* The value of a hex digit, or 16. */
+/* The value of a hex digit, or 16. A branch between digits and letters could not be predicted. */
 static inline unsigned gram_digit_value(uint8_t byte) {
-    if (gram_is_digit(byte))
-        return byte - '0';
-    return gram_lower(byte) >= 'a' && gram_lower(byte) <= 'f' ? gram_lower(byte) - 'a' + 10 : 16;
+    static const uint8_t below_16[256] = {['0'] = 16, 15, 14, 13, 12, 11,        10, 9, 8, 7, ['A'] = 6,
+                                          5,          4,  3,  2,  1,  ['a'] = 6, 5,  4, 3, 2, 1};
+    return 16U - below_16[byte];
 }
 
 typedef struct {

@@ -247,7 +247,7 @@ typedef struct {
     size_t capacity, length; /* The length goes on counting past the capacity. */
 } Output;
 
-static void put(Output *output, const void *bytes, size_t count) {
+static inline void put(Output *output, const void *bytes, size_t count) {
     if (count > 0 && output->length + count <= output->capacity)
         memcpy(output->buffer + output->length, bytes, count);
     output->length += count;
@@ -260,7 +260,10 @@ static const uint8_t *put_escape(Output *output, Body *body) {
     if (escape.kind == GRAM_ESCAPE_BYTE) {
         put(output, bytes, 1);
     } else if (escape.kind == GRAM_ESCAPE_CODE_POINT) {
-        put(output, bytes, gram_write_utf8(escape.value, bytes));
+        if (output->length + sizeof bytes <= output->capacity)
+            output->length += gram_write_utf8(escape.value, (uint8_t *)output->buffer + output->length);
+        else
+            put(output, bytes, gram_write_utf8(escape.value, bytes));
     } else if (escape.kind == GRAM_ESCAPE_UNKNOWN) {
         if (body->reader.language->strings.unknown_escapes == GRAM_UNKNOWN_KEEP)
             put(output, "\\", 1);
@@ -284,13 +287,32 @@ static const uint8_t *put_byte(Output *output, Body *body) {
     return at;
 }
 
-static void put_body(Output *output, Body body) {
+/* Copies the text that stands for itself, and returns its end. A short piece is copied as a whole block, whose rest the
+ * next piece overwrites: that is no more than two moves, where a call of memcpy would choose by the length. */
+static inline const uint8_t *put_plain(Output *output, const Body *body) {
+    enum { BLOCK = 32 };
+    const uint8_t *end = gram_skip_text(body->at, body->reader.end, body->readable, body->doubled, '\r', 0);
+    size_t count = (size_t)(end - body->at);
+    if (count > BLOCK || body->readable - body->at < BLOCK || output->length + BLOCK > output->capacity) {
+        put(output, body->at, count);
+    } else {
+        memcpy(output->buffer + output->length, body->at, BLOCK);
+        output->length += count;
+    }
+    return end;
+}
+
+GRAM_NOT_INLINE GramStatus decode_any_string(const GramLexer *lexer, const GramToken *token, Output *output) {
+    const uint8_t *start = lexer->source + token->start;
+    Body body = open_body(lexer, start, start + token->length, token->flags, token->value);
+    if (!body.at)
+        return GRAM_NO_LITERAL;
     for (;;) {
-        const uint8_t *text_end = skip_plain(&body, GRAM_STOP_CONTROL);
-        put(output, body.at, (size_t)(text_end - body.at));
-        body.at = gram_next_unit(&body.reader, text_end);
+        if (body.at < body.reader.end && *body.at != '\\')
+            body.at = put_plain(output, &body);
+        body.at = gram_next_unit(&body.reader, body.at);
         if (body.at == body.reader.end)
-            return;
+            return GRAM_OK;
         if (at_escape(&body)) {
             body.at = put_escape(output, &body);
         } else if (gram_ascii_line_end(&body.reader, body.at)) {
@@ -308,12 +330,12 @@ GramStatus gram_decode_string(const GramLexer *lexer, const GramToken *token, ch
     GramStatus status = gram_literal_status(lexer, token, GRAM_TOKEN_STRING);
     if (status != GRAM_OK)
         return status;
-    const uint8_t *start = lexer->source + token->start;
-    Body body = open_body(lexer, start, start + token->length, token->flags, token->value);
-    if (!body.at)
-        return GRAM_NO_LITERAL;
     Output output = {buffer, capacity, 0};
-    put_body(&output, body);
+    /* With no flag there is no prefix, escape or splice, so the literal is what stands between the quotes. */
+    if (token->flags == 0 && token->length >= 2 && !lexer->language->strings.multiline)
+        put(&output, lexer->source + token->start + 1, token->length - 2);
+    else
+        status = decode_any_string(lexer, token, &output);
     *length = output.length;
-    return output.length <= capacity ? GRAM_OK : GRAM_BUFFER_TOO_SMALL;
+    return output.length <= capacity ? status : GRAM_BUFFER_TOO_SMALL;
 }
