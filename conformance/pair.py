@@ -1,6 +1,8 @@
 """A pair: which two lexers run, and what of their output counts. Gram's own two are a pair of their own type."""
 
 import hashlib
+import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple
@@ -22,6 +24,7 @@ FIELDS: Final[tuple[str, ...]] = (
     *("diagnostics", "severity"),
 )
 STATUS: Final = "status"  # A command's exit status. It is always among the rare fields, unless it is ignored.
+FIELD_ALIASES: Final = {"text_hex": "text", "literal_hex": "literal", "diagnostic": "diagnostics"}
 
 
 class Search(NamedTuple):
@@ -51,6 +54,7 @@ class Pair:
     # What the first few sources showed on neither side, such as a `literal` that only floats have. It is compared
     # wherever it turns up, but does not make this another pair.
     rare_fields: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    label: str = field(default="", repr=False)  # Its name in gram-pairs.toml, if it is there.
 
     search: ClassVar[Search] = Search(4096, guesses=True, learns=True, entropic=True, is_noisy=True)
     required_fields: ClassVar[tuple[str, ...]] = ()  # Of a stored token or diagnostic, besides its span.
@@ -63,6 +67,15 @@ class Pair:
 
     def with_options(self, **changes: Any) -> "Pair":
         return Pair.of(**asdict(self) | changes)
+
+    def ignoring(self, names: Iterable[str]) -> "Pair":
+        ignored = ignored_fields(names)
+        fields, rare = (tuple(name for name in it if name not in ignored) for it in (self.fields, self.rare_fields))
+        return self.with_options(fields=fields, rare_fields=rare)
+
+    def has_lexers_of(self, other: "Pair") -> bool:
+        """Whatever the options, and however a path is spelled: `lib:./x.so` is `lib:x.so`."""
+        return list(map(_normalized, self.impls)) == list(map(_normalized, other.impls))
 
     @property
     def impls(self) -> tuple[str, str]:
@@ -80,7 +93,7 @@ class Pair:
     @property
     def pool_suffix(self) -> str:
         """Keeps its pool of inputs apart from those of other pairs on the same language."""
-        return "-" + hashlib.sha1(repr(self).encode(), usedforsecurity=False).hexdigest()[:8]
+        return "-" + hashlib.sha1((self.label or repr(self)).encode(), usedforsecurity=False).hexdigest()[:8]
 
     def over(self, recorded: "Pair") -> "Pair":
         """The pair to run a case with, when the command line gives this one and the case has `recorded`."""
@@ -151,6 +164,17 @@ class OwnPair(Pair):
 
 
 OWN_PAIR: Final = OwnPair()
+
+
+def ignored_fields(names: Iterable[str]) -> set[str]:
+    """All that `--ignore NAMES` leaves out."""
+    ignored = {FIELD_ALIASES.get(name, name) for name in names} | {"message"}
+    return ignored | ({"severity"} if "diagnostics" in ignored else set())
+
+
+def _normalized(impl: str) -> str:
+    scheme, _, rest = impl.partition(":")
+    return f"lib:{os.path.normpath(rest)}" if scheme == "lib" else f"{scheme}:{' '.join(rest.split())}"
 
 
 def as_utf8(source: bytes) -> bytes:

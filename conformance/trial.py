@@ -19,6 +19,7 @@ CODE_PATHS_IN_C = (*CODE_PATHS, None)  # By GramPath. The one after the last sta
 
 # The name of every language that exists only for its case, be it written or made by the fuzzer.
 CUSTOM = "custom"
+PLAIN_LANGUAGE = "gram"  # That of a named pair which has none. It only tells the mutator what tokens look like.
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Setup:
 
     @property
     def folder(self) -> str:
-        """The language's folder in a corpus."""
-        return folder_of(self.base)
+        """The folder of its cases in a corpus: that of the pair's name, or else of the language's."""
+        return _as_folder(self.pair.label) if self.pair.label else folder_of(self.base)
 
     def runs_like(self, other: "Setup") -> bool:
         """Stricter than `==`, which overlooks a pair's rare fields."""
@@ -71,10 +72,10 @@ class Trial:
 
     @property
     def id(self) -> str:
-        """Comes from the content alone, so that shards and branches agree."""
+        """Comes from the content alone, so that shards and branches agree. A pair's name stands for its setup."""
         table = self.setup.to_table()
         table.get("pair", {}).pop("rare_fields", None)
-        setup = json.dumps(table, sort_keys=True).encode()
+        setup = json.dumps(self.setup.pair.label or table, sort_keys=True).encode()
         return hashlib.sha256(setup + b"\0" + self.source).hexdigest()[:10]
 
     def with_source(self, source: bytes) -> "Trial":
@@ -89,6 +90,8 @@ def is_shipped(language: Language) -> bool:
 
 
 def folder_of(language: Language) -> str:
-    if is_shipped(language):
-        return language.name
-    return re.sub(r"[^\w+-]", "_", language.name)[:64] or "_"
+    return language.name if is_shipped(language) else _as_folder(language.name)
+
+
+def _as_folder(name: str) -> str:
+    return re.sub(r"[^\w+-]", "_", name)[:64] or "_"

@@ -22,7 +22,7 @@ from gram.conformance.execute.lexers import Failure, raised
 class Function:
     def __init__(self, name: str, folder: Path, *, may_reject: bool) -> None:
         """Raises ValueError, saying why, if there is no such function."""
-        self._function = _imported(name, folder)
+        self._function = imported(name, folder)
         self._folder = folder
         self._may_reject = may_reject
 
@@ -40,11 +40,27 @@ class Function:
                 Guidance.set_tracing(False)
         except BaseException as error:
             if self._may_reject and _is_rejection(error):
-                return Failure("rejected", _cause(error, source), f"{type(error).__name__}: {error}")
+                return Failure("rejected", self._cause(error, source), f"{type(error).__name__}: {error}")
             return raised(error)
         if not is_stream:
             raise MalformedError(f"it must yield one dict per token, and it returned {type(given).__name__}")
         return Report(items) if len(items) < limit else ENDLESS
+
+    def _cause(self, error: BaseException, source: bytes) -> str:
+        """The words that open the message, without one that quotes the source, as in f"unexpected word {word}"."""
+        words = _opening_words(error)
+        if words and (last := words[-1].encode()) in source:
+            other = source.replace(last, last.swapcase())
+            is_by_chance = words[-1] in "".join(traceback.format_tb(error.__traceback__))
+            words = words if is_by_chance or self._words_for(other) == words else words[:-1]
+        return "-".join(words[:4]).lower() or type(error).__name__
+
+    def _words_for(self, source: bytes) -> list[str]:
+        try:
+            deque(islice(self._function(source), most_items(source)), 0)
+        except Exception as error:
+            return _opening_words(error)
+        return []
 
     def constants(self, source: bytes) -> Constants:
         """Those of the files whose code runs on `source`, wherever they are, and of the user's folder's modules."""
@@ -69,7 +85,7 @@ class Function:
         return Constants([word for file in files for word in python_words(file)], list(map(spelling, patterns)))
 
 
-def _imported(name: str, folder: Path) -> Callable[[bytes], Any]:
+def imported(name: str, folder: Path) -> Callable[[bytes], Any]:
     module_name, _, function_name = name.partition(":")
     if not module_name or not function_name or module_name.endswith(".py"):
         raise ValueError("the form is python:MODULE:FUNCTION, with MODULE as `import` takes it")
@@ -100,10 +116,6 @@ def _is_rejection(error: BaseException) -> bool:
     return isinstance(error, Exception) and not hasattr(builtins, type(error).__name__)
 
 
-def _cause(error: BaseException, source: bytes) -> str:
-    """The words that open the message, without the part that quotes the source."""
+def _opening_words(error: BaseException) -> list[str]:
     message = error.args[0] if error.args and isinstance(error.args[0], str) else ""
-    words = [word for word in re.split(r"[^A-Za-z -]", message, maxsplit=1)[0].split() if len(word) > 2]
-    if words and words[-1].encode() in source and words[-1] not in "".join(traceback.format_tb(error.__traceback__)):
-        words.pop()  # As in f"unexpected word {word}". One that the code spells out is in the source by chance.
-    return "-".join(words[:4]).lower() or type(error).__name__
+    return [word for word in re.split(r"[^A-Za-z -]", message, maxsplit=1)[0].split() if len(word) > 2]

@@ -1,5 +1,6 @@
 """Fixes the fields of a pair as a run starts, by watching each side lex a few ordinary sources."""
 
+import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,14 +10,13 @@ from gram.conformance.adapters.sides import AdaptedSide
 from gram.conformance.compare import json_form
 from gram.conformance.execute.lexers import Failure, LoadedPair, open_lexer
 from gram.conformance.execute.sandbox import Sandbox, open_sandbox
-from gram.conformance.pair import FIELDS, STATUS, Pair
+from gram.conformance.pair import FIELD_ALIASES, FIELDS, STATUS, Pair, ignored_fields
 from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
 from gram.language import Language
 
 # An ordinary source shows no diagnostic, so these are compared unless the user says otherwise.
 _ALWAYS_GIVEN = frozenset(("start", "length", "diagnostics", "severity"))
-_ALIASES = {"text_hex": "text", "literal_hex": "literal", "diagnostic": "diagnostics"}
 SAMPLES = (b'[1, "a"]\n', b'name = f(1) + "text"\n', b"a", b"1", b'"a"')
 MOST_HANGS = 2
 
@@ -35,12 +35,10 @@ def settle(
     pair: Pair, ignore: Collection[str], languages: Sequence[Language], spare: Iterator[bytes], timeout: float
 ) -> Pair:
     """Gives `pair` with its fields. `spare` sources serve a side that takes none of the usual ones."""
-    ignored = {_ALIASES.get(name, name) for name in ignore} | {"message"}
-    if "diagnostics" in ignored:
-        ignored.add("severity")
+    ignored = ignored_fields(ignore)
     if required := ignored & {"start", "length"}:
         raise GramError(f"{min(required)} is required, and cannot be ignored")
-    pair = pair.with_options(fields=tuple(name for name in FIELDS if name not in ignored))
+    pair = pair.ignoring(ignored)
     trials = [Trial(Setup(language, pair=pair), source) for language in languages for source in samples_of(language)]
     with open_sandbox(pair, timeout) as sandbox:
         habits = [_watch(sandbox, side, trials) for side in (0, 1)]
@@ -100,7 +98,7 @@ def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
     tokens = [item for item in report.items if "diagnostic" not in item]
     if not tokens:
         return _Habits(trouble=report.complaint or "")
-    keys = {_ALIASES.get(key, str(key)) for token in tokens for key, value in token.items() if value is not None}
+    keys = {FIELD_ALIASES.get(key, str(key)) for token in tokens for key, value in token.items() if value is not None}
     last = tokens[-1]
     kind = dict(loaded.setup.pair.map_kinds).get(str(last.get("kind")), last.get("kind"))
     return _Habits(keys, kind == "EOF", last["length"] == 0 and last["start"] >= len(source))
@@ -108,7 +106,9 @@ def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
 
 def _check_keys(pair: Pair, reference: set[str], candidate: set[str], ignored: set[str]) -> None:
     if unknown := ignored - {*FIELDS, STATUS, "message"} - reference - candidate:
-        raise GramError(f"--ignore: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}")
+        raise GramError(
+            f"{'ignore' if pair.label else '--ignore'}: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}"
+        )
     complaints, names = [], []
     for side, own in enumerate((reference - candidate, candidate - reference)):
         if lone := [name for name in FIELDS if name in own - ignored - _ALWAYS_GIVEN]:
@@ -119,4 +119,6 @@ def _check_keys(pair: Pair, reference: set[str], candidate: set[str], ignored: s
             complaints.append(f"{pair.name(side)} gives {', '.join(strange)}, which the JSON form lacks")
             names += strange
     if complaints:
-        raise GramError(f"{'; '.join(complaints)}. To compare the rest, add: --ignore {','.join(dict.fromkeys(names))}")
+        names = list(dict.fromkeys(names))
+        advice = f"ignore = {json.dumps(names)}" if pair.label else f"--ignore {','.join(names)}"
+        raise GramError(f"{'; '.join(complaints)}. To compare the rest, add: {advice}")

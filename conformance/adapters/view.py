@@ -46,14 +46,14 @@ class View:
             )
             for kind, start, length, line, column, flags, value, literal, *_ in tokens
         ]
-        return self._apply_options((reduced, diagnostics))
+        return self.apply_options((reduced, diagnostics))
 
     def read(self, items: Iterable[Any], source: bytes) -> Outcome:
         """Reduces objects of the JSON form. Raises MalformedError on anything else."""
         to_bytes = _byte_offsets(source) if self._counts_code_points and not source.isascii() else None
-        return self._apply_options(self._reader.read(items, source, to_bytes))
+        return self.apply_options(self._reader.read(items, source, to_bytes))
 
-    def _apply_options(self, output: Output) -> Outcome:
+    def apply_options(self, output: Output) -> Outcome:
         tokens: list[Any]
         tokens, diagnostics = output
         if self._ignored_kinds or self._kinds:

@@ -4,7 +4,7 @@ A signature says what differs, never where. Grouping, minimizing and triage all 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gram.conformance.compare.records import Diagnostic, Token, named
@@ -22,6 +22,7 @@ class Difference:
     start: int = 0  # The bytes that the two records span.
     end: int = 0
     lead: int = 0  # Where the text that may have caused the difference starts.
+    reach: float = 0  # If the sides cut the source differently from here, where they are in step again.
 
 
 def differences(reference: Outcome, candidate: Outcome) -> list[Difference]:
@@ -153,8 +154,9 @@ class _TokenWalk:
             signature = f"kind:none/{_kind(right)}"
         else:
             signature = f"{field}:{_kind(left)}/{_kind(right)}"
-        self._add(signature, field, present, lead=min(lead, start))
-        self.disputed.append((start, self._resume_after(start) - 1))
+        difference = self._add(signature, field, present, lead=min(lead, start))
+        self.found[-1] = difference = replace(difference, reach=self._resume_after(start))
+        self.disputed.append((start, difference.reach - 1))
 
     def _previous_start(self) -> int:
         return self.reference[self.i - 1].start if self.i else 0

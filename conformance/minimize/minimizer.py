@@ -1,6 +1,6 @@
 """Shrinks a trial's source and setup in turn.
 
-Every step keeps the identity of the failure: the trial has the same signature, at a place that no known case covers.
+Every step keeps the identity of the failure: the trial has the same signature, at a place that nothing excuses.
 So shrinking a new fault cannot end on a known one, as `"\\r"` otherwise would on `"\\a"`.
 """
 
@@ -36,9 +36,8 @@ class Minimizer:
     """Remembers what it ran, so that the second input with the same fault costs little."""
 
     def __init__(self, sandbox: Sandbox, explainer: Explainer | None = None, *, keep_setup: bool = False) -> None:
-        self.seconds_left: Callable[[], float] = lambda: (
-            math.inf
-        )  # Once there are none, every search gives what it has.
+        # Once there are none, every search gives what it has.
+        self.seconds_left: Callable[[], float] = lambda: math.inf
         self.has_finished = True  # Whether the last `minimize` had time enough.
         self._keep_setup = keep_setup
         self._sandbox = sandbox
@@ -91,7 +90,8 @@ class Minimizer:
         return not explainer.explain(trial, self.differences(trial), self.differences).unexplained
 
     def learn_cover(self, trial: Trial, seconds: float) -> Cover:
-        others = map(language_file.load, language_file.SHIPPED if trial.setup.folder != CUSTOM else ())
+        has_one_language = trial.setup.folder == CUSTOM or trial.setup.pair.label
+        others = map(language_file.load, () if has_one_language else language_file.SHIPPED)
         with self._impatient(trial, [it.signature for it in self.differences(trial)]):
             return learn_cover(
                 replace(trial, timeout=None),
@@ -116,7 +116,7 @@ class Minimizer:
         return lambda: time.monotonic() > deadline or self.seconds_left() <= 0
 
     def _unknown_differences(self, trial: Trial) -> list[Difference]:
-        return [it for it in self.differences(trial) if not self._explainer.is_known(trial, it)]
+        return self._explainer.unknown(trial, self.differences(trial))
 
     def _first_of_two_faults(self, trial: Trial, found: list[Difference]) -> Trial | None:
         """Two faults that touch make a signature of their own. Cut apart, each half still has one."""

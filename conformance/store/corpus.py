@@ -4,23 +4,27 @@ A case exists once its `.in` file does, so that file is written last and removed
 """
 
 import glob
+import re
 import shlex
 import shutil
 import tomllib
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, get_args
 
-from gram import files, language_file, locations
+from gram import files, language_file
+from gram.conformance import pairs_file
+from gram.conformance.adapters.view import View
 from gram.conformance.compare import json_form
-from gram.conformance.execute.lexers import Outcome
+from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.pair import OWN_PAIR, SIDES
 from gram.conformance.store import first_release
 from gram.conformance.store.cover import Cover
 from gram.conformance.store.finding import Finding
-from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, Setup, Trial, is_shipped
+from gram.conformance.store.today import Today
+from gram.conformance.trial import CODE_PATHS, LONGEST_TIMEOUT, PLAIN_LANGUAGE, Setup, Trial, is_shipped
 from gram.errors import GramError
 from gram.language import Language
 from gram.language_file import Table
@@ -49,17 +53,22 @@ class Case:
     origin: Origin = "written"
     signature: str = ""  # Of the divergence that it came from.
     reason: str = ""  # Why it is known, or unconfirmed.
+    filed: Setup | None = field(default=None, compare=False)  # As its notes have it, if today's is another (today.py).
+
+    @property
+    def folder(self) -> str:
+        return (self.filed or self.trial.setup).folder
 
     @property
     def label(self) -> str:
-        return f"{self.trial.setup.folder}/{self.name}"
+        return f"{self.folder}/{self.name}"
 
 
 class Corpus:
     def __init__(self, root: Path, languages: Mapping[str, Language] | None = None) -> None:
-        """`languages` gives, by folder, the language of cases that neither carry one nor use a shipped one."""
+        """`languages` gives, by folder, the language files that the user has named."""
         self.root = root
-        self.languages = languages or {}
+        self.today = Today(languages or {})
         self.wanted: Callable[[Case], bool] = lambda _: True  # Narrows what `accepted` and `divergences` give.
         self._version = _version_of(root)
         self._meant, self._stored = (first_release.MEANT, first_release.STORED) if self._version == 1 else ({}, {})
@@ -90,7 +99,7 @@ class Corpus:
         names = {path.name for path in self.root.glob("[!.]*") if path.is_dir()}
         renamed = names & self._meant.keys()
         cases = (self.read(path) for name in renamed for path in (self.root / name).rglob("*.in"))
-        return sorted(names - renamed | {case.trial.setup.folder for case in cases})
+        return sorted(names - renamed | {case.folder for case in cases})
 
     def accepted(self, folder: str = "*") -> Iterator[Case]:
         return self._read_all(folder, self._glob(folder, "*.in"))
@@ -106,14 +115,22 @@ class Corpus:
         return sorted(path for place in places for path in self.root.glob(f"{place}/{pattern}"))
 
     def _read_all(self, folder: str, paths: Iterable[Path]) -> Iterator[Case]:
-        return (it for it in map(self.read, paths) if folder in ("*", it.trial.setup.folder) and self.wanted(it))
+        return (it for it in map(self.read, paths) if folder in ("*", it.folder) and self.wanted(it))
 
-    def _place(self, setup: Setup) -> Path:
-        return self.root / (self._stored.get(setup.folder, setup.folder) if is_shipped(setup.base) else setup.folder)
+    def _place(self, case: Case) -> Path:
+        setup = case.filed or case.trial.setup
+        is_by_name = is_shipped(setup.base) and not setup.pair.label
+        return self.root / (self._stored.get(setup.folder, setup.folder) if is_by_name else setup.folder)
 
     def own_cases(self, folder: str = "*") -> list[Case]:
         """The accepted cases of Gram's own two lexers."""
         return [case for case in self.accepted(folder) if case.trial.setup.pair == OWN_PAIR]
+
+    def foreign_setups(self) -> list[Setup]:
+        """Those of every case that has a pair of its own, as they were filed."""
+        notes = (*self.root.glob("*/*.toml"), *self.root.glob(f"*/{DIVERGENCES}/*.toml"))
+        cases = (it.with_suffix(".in") for it in notes if re.search(rb"(?m)^\W*pair\b", it.read_bytes()))
+        return [case.filed or case.trial.setup for case in map(self.read, filter(Path.exists, cases))]
 
     def divergences(self, folder: str = "*", unless: Container[str] = ()) -> Iterator[Case]:
         """Does not read those whose labels are in `unless`."""
@@ -125,26 +142,32 @@ class Corpus:
         is_divergence = path.parent.name == DIVERGENCES and path.parent.parent != self.root
         folder = (path.parent.parent if is_divergence else path.parent).name
         folder = self._meant.get(folder, folder)
-        language = self.languages.get(folder) or (
+        language = self.today.languages.get(folder) or (
             language_file.load(folder) if folder in language_file.SHIPPED else None
         )
         case = read_case(path, language, "open" if is_divergence else "accepted")
         if self.path(case) != path:  # Its other files would be looked for, and written, in the wrong place.
             raise GramError(f"{path}: by its status and language, this case belongs in {self.path(case).parent}")
-        return case
+        trial = self.today.trial(case.trial)
+        return case if trial is case.trial else replace(case, trial=trial, filed=case.trial.setup)
 
     def command(self, *words: str) -> str:
         """The command line to suggest, so that it works on this corpus."""
-        place = [] if self.root == locations.default_corpus() else ["--corpus", str(self.root)]
+        place = [] if self.root == pairs_file.default_corpus() else ["--corpus", str(self.root)]
         return shlex.join(["gram", *words, *place])
 
     def path(self, case: Case, suffix: str = ".in") -> Path:
         subfolder = "" if case.status == "accepted" else DIVERGENCES
-        return self._place(case.trial.setup) / subfolder / (case.name + suffix)
+        return self._place(case) / subfolder / (case.name + suffix)
 
     def outcome(self, case: Case, side: str = "") -> Outcome:
         """Reads an accepted case's expectation, or what one side gave when a divergence was filed."""
-        return read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"), case.trial)
+        outcome = read_outcome(self.path(case, f".{side}.jsonl" if side else ".jsonl"), case.trial)
+        pair = case.trial.setup.pair
+        if not case.filed or case.filed.pair == pair or isinstance(outcome, Failure):
+            return outcome
+        renamings = tuple(it for it in pair.map_kinds if it not in case.filed.pair.map_kinds)  # None is made twice.
+        return View(pair.with_options(map_kinds=renamings)).apply_options(outcome)
 
     def recorded(self, case: Case) -> tuple[Outcome, Outcome] | None:
         """What both sides gave when a divergence was filed. One that a person wrote may not say."""
@@ -172,7 +195,7 @@ class Corpus:
 
     def repeats_path(self, case: Case) -> Path:
         """It outlives the case, until each of its findings is explained or filed."""
-        return self._place(case.trial.setup) / REPEATS / f"{case.trial.id}.jsonl"
+        return self._place(case) / REPEATS / f"{case.trial.id}.jsonl"
 
     def repeats_paths(self) -> list[Path]:
         return sorted(self.root.glob(f"*/{REPEATS}/{'[0-9a-f]' * 10}.jsonl"))
@@ -249,6 +272,8 @@ def read_case(path: Path, language: Language | None, status: Status = "accepted"
     notes = path.with_suffix(".toml")
     try:
         table = tomllib.loads(notes.read_text("utf-8-sig")) if notes.exists() else {}
+        if isinstance(table.get("pair"), dict) and "label" in table["pair"]:
+            language = language_file.load(PLAIN_LANGUAGE)  # Until gram-pairs.toml says which.
         _check_notes(table, language)
         setup = Setup.from_table(table, language)
         setup.language  # noqa: B018 - a bad option is reported here, with the name of its file.
@@ -291,14 +316,15 @@ def _check_notes(table: Table, language: Language | None) -> None:
 def _notes(case: Case) -> Table:
     plain = Case(case.name, case.trial)
     table = {key: getattr(case, key) for key in _NOTE_KEYS if getattr(case, key) != getattr(plain, key)}
-    return table | trial_notes(case.trial)
+    has_moved = case.filed and case.folder != case.trial.setup.folder  # Its notes must go on naming its folder.
+    return table | trial_notes(replace(case.trial, setup=case.filed) if case.filed and has_moved else case.trial)
 
 
 def trial_notes(trial: Trial) -> Table:
     """What a replay takes beyond the source and the folder's language."""
     table = trial.setup.to_table()
-    if isinstance(table["language"], str):
-        del table["language"]  # The folder says it.
+    if isinstance(table["language"], str) or trial.setup.pair.label:
+        del table["language"]  # The folder says it, or gram-pairs.toml does.
     return table | ({"timeout": trial.timeout} if trial.timeout else {})
 
 

@@ -1,17 +1,20 @@
-"""Decides whether the cases on record explain a difference. The harnesses, filing and triage all ask here.
+"""Decides whether the causes and cases on record explain a difference. The harnesses, filing and triage all ask here.
 
-Invariant 3: explained means repaired. A case explains an input only if the lexers agree once what that case covers is
-taken out of it. If they still differ, the repaired input is the finding.
+Invariant 3: explained means repaired. A cause or a case explains an input only if the lexers agree once the cause has
+rewritten it, or what the case covers is taken out. If they still differ, the repaired input is the finding.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from gram import language_file
 from gram.conformance.compare.differences import Difference
+from gram.conformance.execute.baseline import Baseline
+from gram.conformance.store.causes import Cause
 from gram.conformance.store.corpus import Case
 from gram.conformance.store.cover import Cover, Span
 from gram.conformance.trial import CUSTOM, DEFAULT_BATCH, Setup, Trial
+from gram.errors import GramError
 
 MOST_REPAIRS = 20  # Of one input. Each takes out every occurrence, so more means that repairs make new ones.
 
@@ -28,7 +31,7 @@ class Precedent:
         """Whether a setup has all that the case needed, such as an option or a batch size."""
         own = self.case.trial.setup
         # Languages that the fuzzer makes up cannot be listed, and run the same code as those that can.
-        is_in_language = setup.folder in (CUSTOM, *self.cover.languages)
+        is_in_language = bool(setup.pair.label) or setup.folder in (CUSTOM, *self.cover.languages)
         return (
             is_in_language
             and own.batch in (DEFAULT_BATCH, setup.batch)
@@ -44,7 +47,12 @@ class Explanation:
     trial: Trial  # With every repair made.
     unexplained: list[Difference]  # Those of `trial` that nothing covers. If there are none, the input is explained.
     precedents: list[Precedent] = field(default_factory=list)  # Those that the repairs came from.
+    causes: list[Cause] = field(default_factory=list)  # Those whose rewrites changed how the lexers differ.
     signatures: set[str] = field(default_factory=set)  # All that were seen on the way.
+
+    @property
+    def repairs(self) -> list[Cause | Precedent]:
+        return [*self.causes, *self.precedents]
 
     @property
     def is_excused(self) -> bool:
@@ -53,13 +61,26 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, precedents: Iterable[Precedent] = (), agreed: Iterable[Trial] = ()) -> None:
-        """`agreed` holds the inputs of accepted cases, which nothing explains."""
+    def __init__(
+        self,
+        precedents: Iterable[Precedent] = (),
+        agreed: Iterable[Trial] = (),
+        causes: Sequence[Cause] = (),
+        baseline: Baseline | None = None,
+    ) -> None:
+        """`agreed` holds the inputs of accepted cases, which nothing explains. What `baseline` shares is excused."""
+        self.causes = causes
+        self._baseline = baseline
         self.precedents: list[Precedent] = []
         self._by_signature: dict[str, list[Precedent]] = {}
         self._agreed = {(trial.setup.folder, trial.source) for trial in agreed}
         for precedent in precedents:
             self.add(precedent)
+
+    @property
+    def repairs(self) -> list[Cause | Precedent]:
+        """A harness counts the hits of each by its place in this list."""
+        return [*self.causes, *self.precedents]
 
     def add(self, precedent: Precedent) -> None:
         self.precedents.append(precedent)
@@ -68,7 +89,7 @@ class Explainer:
             self._by_signature[signature].sort(key=lambda it: not it.is_known)
 
     def copy(self) -> "Explainer":
-        other = Explainer(self.precedents)
+        other = Explainer(self.precedents, (), self.causes, self._baseline)
         other._agreed = self._agreed
         return other
 
@@ -77,6 +98,11 @@ class Explainer:
         result = Explanation(trial, found)
         for _ in range(MOST_REPAIRS):
             result.signatures.update(it.signature for it in found)
+            before = result.trial
+            result.unexplained = found = self._after_causes(result, found, run)
+            if found and result.trial != before:
+                continue  # One cause's rewrite may have made work for another.
+            found = self._worse(result.trial, found)
             covered = [self._cover(result.trial, it) for it in found]
             # A difference may upset those after it, never those before. So the first must be covered, or a repair
             # could make it vanish by luck, as one that opens a comment would.
@@ -92,10 +118,39 @@ class Explainer:
             result.unexplained = found = run(result.trial)
         return result
 
-    def is_known(self, trial: Trial, difference: Difference) -> bool:
-        """Whether a known case has a repair to offer. Shrinking keeps away from such inputs."""
-        cover = self._cover(trial, difference)
-        return cover is not None and cover[0].is_known
+    def unknown(self, trial: Trial, found: list[Difference]) -> list[Difference]:
+        """The differences for which nothing known has a repair to offer. Shrinking keeps to inputs that have one."""
+        if self._may_rewrite(trial, found) and any(it.apply(trial.source) != trial.source for it in self.causes):
+            return []
+        covers = ((it, self._cover(trial, it)) for it in self._worse(trial, found))
+        return [it for it, cover in covers if cover is None or not cover[0].is_known]
+
+    def _worse(self, trial: Trial, found: list[Difference]) -> list[Difference]:
+        return self._baseline.worse(trial, found) if self._baseline else found
+
+    def _may_rewrite(self, trial: Trial, found: list[Difference]) -> bool:
+        """No crash or hang is an intended difference."""
+        is_fatal = any(it.field in ("crash", "hang", "check") for it in found)
+        return bool(found) and not is_fatal and (trial.setup.folder, trial.source) not in self._agreed
+
+    def _after_causes(
+        self, result: Explanation, found: list[Difference], run: Callable[[Trial], list[Difference]]
+    ) -> list[Difference]:
+        """Applies them one at a time, so that a cause which no longer makes any difference gets no credit."""
+        for cause in self.causes:
+            if (
+                self._may_rewrite(result.trial, found)
+                and (new := cause.apply(result.trial.source)) != result.trial.source
+            ):
+                if not result.trial.setup.pair.admits(
+                    new
+                ):  # Neither lexer would run, and that would pass for agreeing.
+                    raise GramError(f"the cause {cause.name} must keep a source valid UTF-8")
+                result.trial = result.trial.with_source(new)
+                before, found = found, run(result.trial)
+                if [it.signature for it in before] != [it.signature for it in found] and cause not in result.causes:
+                    result.causes.append(cause)
+        return found
 
     def _cover(self, trial: Trial, difference: Difference) -> tuple[Precedent, list[Span]] | None:
         for precedent in self._by_signature.get(difference.signature, ()):

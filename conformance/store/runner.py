@@ -21,7 +21,7 @@ from gram.visible import visible
 # One token at a time; batches that end in the middle of things, with and without room for a vector run; a roomy one.
 BATCHES = (0, 3, 17, DEFAULT_BATCH)
 
-Verdict = Literal["passed", "failed", "open", "fixed", "known", "unconfirmed", "skipped"]
+Verdict = Literal["passed", "failed", "open", "fixed", "known", "excused", "unconfirmed", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Runner:
             if not self._applies(self.pair, trial, expected):
                 return Result(case, "skipped")
             trial, sides, expected = trial.with_setup(pair=self.pair), self.sides, View(self.pair).project(expected)
-        elif self.pair and self.pair.impls != trial.setup.pair.impls:
+        elif self.pair and not self.pair.has_lexers_of(trial.setup.pair):
             trial, sides = trial.with_setup(pair=self._in_place_of(trial.setup.pair, self.pair)), self.sides
         if self.pool.sandbox(trial.setup.pair).holds(trial, partial(all_give, expected, sides)):
             return Result(case, "passed")
@@ -105,7 +105,7 @@ class Runner:
         return Result(case, "failed", "it failed once and then passed, so a lexer depends on what ran before it")
 
     def _check_divergence(self, case: Case) -> Result:
-        replay = judge(self.corpus, case, self.pool.run(case.trial))
+        replay = judge(self.corpus, case, self.pool.run)
         accept = self.corpus.command("triage", "accept", case.name)
         match case.status, replay.standing:
             case "known", "fixed":
@@ -114,6 +114,8 @@ class Runner:
                 return Result(case, "fixed", f"`{accept}` keeps it as a test")
             case _, "known":
                 return Result(case, "known", case.reason)
+            case _, "excused":
+                return Result(case, "excused", ", ".join(replay.causes))
             case _, "unconfirmed":
                 return Result(case, "unconfirmed", "it does not reproduce")
         alignment = align(case.trial.source, replay.outcomes, case.signature)

@@ -1,17 +1,22 @@
 """How a case stands today. `gram conform`, `gram triage`, merging and campaigns all take it from here."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from gram.conformance.compare.differences import signatures
+from gram.conformance.compare.differences import differences, signatures
 from gram.conformance.execute.lexers import Outcome
+from gram.conformance.pair import Pair
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.store.cover import Cover
-from gram.conformance.store.explain import Precedent
+from gram.conformance.store.explain import Explainer, Precedent
+from gram.conformance.trial import Trial
 from gram.visible import decode
 
 # Those that need a decision come first.
-Standing = Literal["open", "unconfirmed", "fixed", "known", "accepted"]
+Standing = Literal["open", "unconfirmed", "fixed", "known", "excused", "accepted"]
+
+SETTLED = ("known", "excused")  # They still diverge, and need no attention.
 
 ENGINE_FAILURE = "failure"  # The signature of a crash, a hang or a failed check that only an engine saw.
 
@@ -26,6 +31,7 @@ class Replay:
     outcomes: tuple[Outcome, Outcome]
     signatures: list[str]
     standing: Standing
+    causes: tuple[str, ...] = ()  # By name, those that excuse it. With --since, one that is merely old needs none.
 
     @property
     def signature(self) -> str:
@@ -45,11 +51,21 @@ class Replay:
         cover = corpus.cover(self.case) or Cover.of_text(
             decode(self.case.trial.source), self.signatures, self.case.trial.setup.folder
         )
-        is_live = self.standing in ("open", "known") and set(cover.signatures) == set(self.signatures)
-        return Precedent(self.case, cover, is_known=self.standing == "known") if is_live else None
+        if self.standing == "known":  # Under other options it may have fewer signatures, or other names for them.
+            return Precedent(self.case, replace(cover, signatures=tuple(set(self.signatures))), is_known=True)
+        is_live = self.standing == "open" and set(cover.signatures) == set(self.signatures)
+        return Precedent(self.case, cover, is_known=False) if is_live else None
 
 
-def judge(corpus: Corpus, case: Case, outcomes: tuple[Outcome, Outcome]) -> Replay:
+def explainer_for(corpus: Corpus, pair: Pair, precedents: Iterable[Precedent] = ()) -> Explainer:
+    causes = corpus.today.causes.get(pair.label, ())
+    folders = {case.folder for case in corpus.divergences() if case.status == "known"} | ({pair.label} - {""})
+    accepted = (case.trial for folder in folders for case in corpus.accepted(folder))
+    return Explainer(precedents, (it for it in accepted if it.setup.pair == pair), causes, corpus.today.baseline)
+
+
+def judge(corpus: Corpus, case: Case, run: Callable[[Trial], tuple[Outcome, Outcome]]) -> Replay:
+    outcomes = run(case.trial)
     found = signatures(*outcomes)
     standing: Standing = case.status
     if case.status == "unconfirmed":
@@ -60,6 +76,11 @@ def judge(corpus: Corpus, case: Case, outcomes: tuple[Outcome, Outcome]) -> Repl
         # With other signatures than it was marked with, a new fault might shelter under it.
         recorded = corpus.recorded(case)
         standing = "known" if set(found) == set(signatures(*recorded) if recorded else [case.signature]) else "open"
+    if standing == "open":
+        explainer = Explainer((), (), corpus.today.causes.get(case.trial.setup.pair.label, ()), corpus.today.baseline)
+        explanation = explainer.explain(case.trial, differences(*outcomes), lambda it: differences(*run(it)))
+        if explanation.is_excused:
+            return Replay(case, outcomes, found, "excused", tuple(it.name for it in explanation.causes))
     return Replay(case, outcomes, found, standing)
 
 

@@ -21,7 +21,7 @@ from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.store.corpus import Case, Corpus, read_repeats, trial_notes, write_repeats
 from gram.conformance.store.expectations import can_be_expected
 from gram.conformance.store.explain import Explainer, Precedent
-from gram.conformance.store.status import Replay, judge
+from gram.conformance.store.status import Replay, explainer_for, judge
 from gram.errors import GramError
 from gram.visible import clip
 
@@ -30,11 +30,13 @@ MOST_SECONDS_TO_LEARN = 60.0  # What a case covers. Most take about a second.
 # The endings would make one case's files pass for another's.
 _NAME = re.compile(r"\w[\w.+-]{0,79}(?<!\.reference)(?<!\.candidate)(?<!\.original)")
 _MOST_NAME_BYTES = 200
+_ID = re.compile(r"[0-9a-f]{10}")
 
 
 def settings_of(case: Case) -> dict[str, str]:
     """What a replay takes beyond the source and the folder's language, cut to fit on a line."""
     table = trial_notes(case.trial)
+    table |= {"pair": label} if (label := case.trial.setup.pair.label) else {}
     return {key: clip(json.dumps(value, ensure_ascii=False).encode(), 200) for key, value in table.items()}
 
 
@@ -46,8 +48,7 @@ def as_filed(corpus: Corpus, case: Case) -> Alignment | None:
 
 def replay(corpus: Corpus, cases: Sequence[Case]) -> list[Replay]:
     with Pool() as pool:
-        outcomes = list(pool.map(pool.run, (case.trial for case in cases)))
-    return [judge(corpus, case, pair) for case, pair in zip(cases, outcomes, strict=True)]
+        return list(pool.map(lambda case: judge(corpus, case, pool.run), cases))
 
 
 def find(corpus: Corpus, keys: Sequence[str], *, accepted_too: bool = False) -> list[Case]:
@@ -55,7 +56,8 @@ def find(corpus: Corpus, keys: Sequence[str], *, accepted_too: bool = False) -> 
     cases = list(corpus.divergences())
     if accepted_too:
         cases = [*(case for case in corpus.accepted() if case.origin == "divergence"), *cases]
-    ids = [case.trial.id for case in cases]
+    # A divergence is named by the id that it had when it was filed, and other options would give it another.
+    ids = [case.name if _ID.fullmatch(case.name) else case.trial.id for case in cases]
     found = {}
     for key in keys:
         named = [index for index, case in enumerate(cases) if key in (case.name, case.label) and key != ids[index]]
@@ -139,9 +141,13 @@ def drop_explained_repeats(corpus: Corpus, case: Case) -> int:
         return 0
     covers = ((it, corpus.cover(it)) for it in corpus.divergences() if it.status == "known")
     known = [Precedent(it, cover, is_known=True) for it, cover in covers if cover]
-    explainer = Explainer(it for it in known if it.case.trial.setup.pair == case.trial.setup.pair)
+    pair = case.trial.setup.pair
+    explainer = explainer_for(corpus, pair, (it for it in known if it.case.trial.setup.pair == pair))
     with corpus.editing(), _minimizer_for(case, explainer) as minimizer:
-        left = [it for it in read_repeats(path) if minimizer.explain(it.trial).unexplained or not it.is_confirmed]
+        repeats = read_repeats(path)
+        left = [
+            it for it in repeats if not it.is_confirmed or minimizer.explain(corpus.today.trial(it.trial)).unexplained
+        ]
         write_repeats(path, left)
     return len(left)
 

@@ -7,13 +7,14 @@ which takes what filing made of it: a case that stores it, or a repair that expl
 import heapq
 import threading
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gram import files
 from gram.conformance.pair import Pair
 from gram.conformance.store.finding import Finding
 from gram.conformance.store.status import is_grave
+from gram.conformance.store.today import Today
 from gram.fuzz.campaign.filing import Entry
 from gram.fuzz.campaign.state import State
 
@@ -32,10 +33,11 @@ class Ticket:
 class Backlog:
     """Stints add to it, each from its own thread."""
 
-    def __init__(self, state: State, pair: Pair) -> None:
+    def __init__(self, state: State, pair: Pair, today: Today) -> None:
         self.tickets: dict[Path, Ticket] = {}  # Filed ones too.
         self._state = state
         self._pair = pair
+        self._today = today
         self._waiting: dict[str, list[Ticket]] = {}  # A heap for each signature.
         self._seconds: Counter[str] = Counter()
         self._retired = 0
@@ -89,8 +91,7 @@ class Backlog:
             return ticket
 
     def retire(self, ticket: Ticket, entries: list[Entry], seconds: float) -> None:
-        """`entries` is empty only if the lexers now agree on a finding that was confirmed."""
-        assert entries or ticket.finding.is_confirmed
+        """`entries` is empty if a cause or the baseline excuses it, or it was confirmed and has been fixed."""
         self._state.unfiled.discard(ticket.path)
         with self._lock:
             ticket.entries = entries
@@ -98,6 +99,11 @@ class Backlog:
             self._retired += 1
 
     def _queue(self, path: Path, finding: Finding) -> Ticket | None:
+        if (trial := self._today.trial(finding.trial)) is not finding.trial:
+            # Other options may be just what ends this difference, and it is no mystery then that it does not show.
+            finding = replace(
+                finding, trial=trial, is_confirmed=finding.is_confirmed or not is_grave(finding.signature)
+            )
         with self._lock:
             if finding.trial.setup.pair == self._pair and path not in self.tickets:
                 ticket = self.tickets[path] = Ticket(len(finding.trial.source), path, finding)

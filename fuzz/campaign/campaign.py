@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from gram.conformance.store.causes import Cause
 from gram.conformance.store.corpus import Corpus, read_repeats, write_repeats
-from gram.conformance.store.status import is_grave
+from gram.conformance.store.status import SETTLED, is_grave
 from gram.errors import GramError
 from gram.fuzz.campaign.backlog import Backlog
 from gram.fuzz.campaign.clock import Clock, CutOff
@@ -40,6 +41,7 @@ def run_campaign(settings: Settings, corpus: Corpus) -> Summary:
         corpus,
         campaign.tally,
         list(filer.entries.values()),
+        cause_hits={it: filer.cause_hits[it] for it in filer.explainer.causes},
         problems=campaign.problems,
         backlog=campaign.backlog,
         set_aside=state.set_aside,
@@ -65,7 +67,7 @@ class _Campaign:
         self, settings: Settings, targets: list[Target], corpus: Corpus, state: State, filer: Filer, progress: Progress
     ) -> None:
         self.tally = Tally(targets)
-        self.backlog = Backlog(state, settings.pair)
+        self.backlog = Backlog(state, settings.pair, corpus.today)
         self.clock = Clock(settings.seconds)
         self.problems: list[str] = []
         self._settings, self._targets, self._corpus = settings, targets, corpus
@@ -105,7 +107,7 @@ class _Campaign:
         with self._corpus.editing():
             for path in set(self._corpus.repeats_paths()) - held:
                 repeats = read_repeats(path)
-                if all(it.trial.setup.pair == self._settings.pair for it in repeats):
+                if all(self._corpus.today.trial(it.trial).setup.pair == self._settings.pair for it in repeats):
                     for finding in repeats:
                         self.backlog.add(finding)
                     write_repeats(path, [])
@@ -118,6 +120,8 @@ class _Campaign:
         self.clock.allow_for_a_late_engine()
         while self._file_one():
             pass
+        with self.clock.cutting_off():
+            self._filer.group_open_cases()
 
     def _file_one(self) -> bool:
         # As the end nears, each signature that has no case yet gets its share of what is left.
@@ -155,8 +159,11 @@ class _Campaign:
         finally:
             self.tally.end(stint)
             with self._filing:
-                for precedent, hits in zip(history.explainer.precedents, stint.job.statistics().repairs, strict=False):
-                    self._filer.entries[precedent.case.label].hits += hits
+                for repair, hits in zip(history.explainer.repairs, stint.job.statistics().repairs, strict=False):
+                    if isinstance(repair, Cause):
+                        self._filer.cause_hits[repair] += hits
+                    else:
+                        self._filer.entries[repair.case.label].hits += hits
             stint.end()
 
     @contextmanager
@@ -193,7 +200,7 @@ class _Campaign:
         spacing = min(self._settings.seconds / TIMELINE_POINTS, sample.seconds / 10)
         if not timeline or sample.seconds >= timeline[-1].seconds + spacing:
             timeline.append(sample)
-        hit = [entry for entry in list(self._filer.entries.values()) if entry.hits and entry.standing != "known"]
+        hit = [entry for entry in list(self._filer.entries.values()) if entry.hits and entry.standing not in SETTLED]
         self._progress.update(sample, len(hit), len(self.backlog))
         for entry in hit:
             if entry.case.label not in self._announced:

@@ -78,7 +78,7 @@ class Model:
         return Finding(Trial(SETUP, source), signature, 0, len(source))
 
     def mark_known(self, case):
-        triage.mark_known(self.corpus, [judge(self.corpus, case, self.sandbox.run(case.trial))], "on purpose")
+        triage.mark_known(self.corpus, [judge(self.corpus, case, self.sandbox.run)], "on purpose")
 
     def cases(self):
         return sorted((case.status, case.trial.source) for case in self.corpus.divergences())

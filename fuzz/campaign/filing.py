@@ -5,6 +5,7 @@ nothing, since a repeat is taken up again once its case is no longer open.
 """
 
 import time
+from collections import Counter
 from collections.abc import Hashable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -17,14 +18,17 @@ from gram.conformance.minimize.minimizer import Minimizer
 from gram.conformance.minimize.shape import shape_of
 from gram.conformance.minimize.text import LONG
 from gram.conformance.pair import Pair
+from gram.conformance.store.causes import Cause
 from gram.conformance.store.corpus import Case, Corpus, read_repeats, write_repeats
 from gram.conformance.store.cover import Cover
-from gram.conformance.store.explain import Explainer, Precedent
+from gram.conformance.store.explain import Precedent
 from gram.conformance.store.finding import Finding
-from gram.conformance.store.status import ENGINE_FAILURE, Standing, is_reproduced, judge
+from gram.conformance.store.grouping import group_by_cause
+from gram.conformance.store.status import ENGINE_FAILURE, Replay, Standing, explainer_for, is_reproduced, judge
 from gram.conformance.trial import Trial
 
 SECONDS_TO_MINIMIZE = 10.0
+SECONDS_TO_GROUP = 1.0
 MOST_UNCONFIRMED = 3  # Cases to a signature. They cannot be minimized, so no two would ever have one shape.
 SHARE_TO_LEARN = 0.3  # Of the time to minimize, what may go to learning what a new case covers.
 
@@ -38,6 +42,7 @@ class Entry:
     is_new: bool = False
     hits: int = 0
     repeats: list[Finding] = field(default_factory=list)
+    group: int = 0  # From 1 up for an open case, and the same for those that are likely to have one cause.
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Filer:
 
     def __init__(self, corpus: Corpus, pair: Pair, timeout: float) -> None:
         self.entries: dict[str, Entry] = {}  # By label.
+        self.cause_hits: Counter[Cause] = Counter()
+        self._replays: dict[str, Replay] = {}
         self._corpus = corpus
         self._pair = pair
         self._timeout = timeout
@@ -75,9 +82,7 @@ class Filer:
         self._resources = ExitStack()
 
     def __enter__(self) -> Self:
-        folders = {case.trial.setup.folder for case in self._corpus.divergences() if case.status == "known"}
-        accepted = (case.trial for folder in folders for case in self._corpus.accepted(folder))
-        self.explainer = Explainer(agreed=(trial for trial in accepted if trial.setup.pair == self._pair))
+        self.explainer = explainer_for(self._corpus, self._pair)
         self.sandbox = self._resources.enter_context(open_sandbox(self._pair, self._timeout, symbolize=False))
         self._symbolizing = self._resources.enter_context(open_sandbox(self._pair, self._timeout))
         self.minimizer = Minimizer(self.sandbox, self.explainer)
@@ -94,6 +99,7 @@ class Filer:
         explanation = self.minimizer.explain(finding.trial)
         if not finding.is_confirmed and not is_reproduced(finding.signature, explanation.signatures):
             return self._unconfirmed(finding)
+        self.cause_hits.update(explanation.causes)
         if not explanation.unexplained:
             return Explained([self.entries[it.case.label] for it in explanation.precedents])
         same = [it for it in explanation.unexplained if it.signature == finding.signature]
@@ -115,12 +121,24 @@ class Filer:
             entry = self.entries.get(case.label)
             if case.status == "open":
                 entry = self._open.get(shape_of(case.trial, case.signature), entry)
-            if not entry or entry.standing == "fixed" or (entry.standing, case.status) == ("unconfirmed", "open"):
+            if (
+                not entry
+                or entry.standing in ("fixed", "excused")
+                or (entry.standing, case.status) == ("unconfirmed", "open")
+            ):
                 self._corpus.add_divergence(case, decision.outcomes, decision.finding.trial, decision.cover)
-                entry = self._enter(case, decision.outcomes, is_new=True)
+                entry = self._enter(
+                    Replay(case, decision.outcomes, signatures(*decision.outcomes), case.status), is_new=True
+                )
             if not (entry.case == case and decision.explains_finding):
                 self._add_repeat(entry, decision.finding)
             return [entry]
+
+    def group_open_cases(self) -> None:
+        replays = [self._replays[label] for label, entry in self.entries.items() if entry.standing == "open"]
+        for number, group in enumerate(group_by_cause(replays, self.sandbox.run, SECONDS_TO_GROUP), 1):
+            for replay in group.members:
+                self.entries[replay.case.label].group = number
 
     def _new_or_repeat(self, finding: Finding, difference: Difference, seconds: float) -> Decision | None:
         deadline = time.monotonic() + seconds
@@ -191,10 +209,11 @@ class Filer:
     def _read_corpus(self) -> None:
         for case in self._corpus.divergences(unless=self.entries):
             if case.trial.setup.pair == self._pair:
-                self._enter(case, self.sandbox.run(case.trial))
+                self._enter(judge(self._corpus, case, self.sandbox.run))
 
-    def _enter(self, case: Case, outcomes: tuple[Outcome, Outcome], *, is_new: bool = False) -> Entry:
-        replay = judge(self._corpus, case, outcomes)
+    def _enter(self, replay: Replay, *, is_new: bool = False) -> Entry:
+        case = replay.case
+        self._replays[case.label] = replay
         entry = self.entries[case.label] = Entry(case, replay.standing, is_new)
         if precedent := replay.precedent(self._corpus):
             self.explainer.add(precedent)

@@ -5,7 +5,9 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from gram.conformance.show.display import counted
+from gram.conformance.store.causes import Cause
 from gram.conformance.store.corpus import Corpus
+from gram.conformance.store.status import SETTLED
 from gram.fuzz.campaign.backlog import Backlog
 from gram.fuzz.campaign.filing import Entry
 from gram.fuzz.campaign.settings import Settings
@@ -26,6 +28,7 @@ def summarize(
     tally: Tally,
     entries: list[Entry],
     *,
+    cause_hits: dict[Cause, int],
     problems: list[str],
     backlog: Backlog,
     set_aside: list[str],
@@ -36,18 +39,25 @@ def summarize(
     entries = [entry for entry in entries if entry.hits or entry.case.trial.setup.folder in folders]
     live = [it for it in entries if it.standing != "fixed" and (it.hits or it.standing != "unconfirmed")]
     verdict = verdict_of(problems, (entry.standing for entry in live), len(backlog), figures)
+    inputs = given_to_both(figures)
     reached = sorted(frozenset[str]().union(*(it.reached for it in figures)))
     return {
         "verdict": verdict.word,
         "interrupted": interrupted,
         "problems": verdict.problems,
         "set_aside": set_aside,
-        **_counts(given_to_both(figures)),
+        **_counts(inputs),
         "seconds": round(tally.seconds, 2),
         "seed": settings.seed,
         "jobs": settings.jobs,
         "languages": [language.name for language in settings.languages],
-        "pair": {"reference": settings.pair.reference, "candidate": settings.pair.candidate},
+        "pair": {"reference": settings.pair.reference, "candidate": settings.pair.candidate}
+        | ({"name": settings.pair.label} if settings.pair.label else {}),
+        "since": corpus.today.baseline and corpus.today.baseline.revision,
+        "causes": [
+            {"name": cause.name, "reason": cause.reason, "hits": hits, "share": hits / max(inputs.run, hits, 1)}
+            for cause, hits in cause_hits.items()
+        ],
         "engines": {
             engine: _counts(given_to_both(it for it in figures if it.target.engine == engine))
             for engine in settings.engines
@@ -77,7 +87,8 @@ def _divergence(entry: Entry, corpus: Corpus) -> dict[str, Any]:
         "signature": case.signature,
         "input_hex": case.trial.source.hex(),
         "hits": entry.hits,
-        "language": case.trial.setup.folder,
+        "language": case.folder,
+        "group": entry.group or None,
         "new": entry.is_new,
         "path": str(corpus.path(case)),
     }
@@ -100,24 +111,38 @@ def describe_counts(summary: Summary) -> str:
     )
 
 
+def unsettled_of(summary: Summary) -> list[dict[str, Any]]:
+    return [item for item in summary["divergences"] if item["status"] not in SETTLED]
+
+
 def closing_lines(summary: Summary, corpus: Corpus) -> Iterator[str]:
-    unsettled = [item for item in summary["divergences"] if item["status"] != "known"]
-    for item in (*unsettled, *({**it, "status": "fixed"} for it in summary["fixed"])):
+    unsettled = unsettled_of(summary)
+    for item in (
+        *sorted(unsettled, key=lambda it: it["group"] or 0),
+        *({**it, "status": "fixed"} for it in summary["fixed"]),
+    ):
         label = f"{item['language']}/{item['id']}"
         yield _line(item["status"], label, item["signature"], bytes.fromhex(item["input_hex"]))
+    for cause in summary["causes"]:
+        idle = "" if cause["hits"] else "  It excused nothing; if the lexers agree now, take it out."
+        yield f"{'cause':<11} {visible(cause['name'])}  {counted(cause['hits'], 'hit')}, {cause['share']:.1%}{idle}"
     yield from (f"Set aside {visible(line)}" for line in summary["set_aside"])
     engines = ", ".join(f"{name} {it['executions']:,}" for name, it in summary["engines"].items())
     ending = ", until it was interrupted" if summary["interrupted"] else ""
     yield f"{describe_counts(summary)} It took {summary['seconds']:.0f} s{ending} ({engines})."
     if known := len(summary["divergences"]) - len(unsettled):
-        yield f"Known cases: {known:,}."
+        yield f"Known or excused cases: {known:,}."
     if summary["backlog"]:
         yield f"Findings that wait for the next campaign to file them: {summary['backlog']:,}."
     new, triage = sum(item["new"] for item in unsettled), visible(corpus.command("triage"))
+    groups = len({item["group"] or item["path"] for item in unsettled})
+    likely = f" Likely causes: {groups}." * (groups < len(unsettled))
     yield {
         "clean": "No divergence.",
-        "known": "Only known divergences.",
-        "diverged": f"Divergences: {len(unsettled)}, of which new: {new}. See them with `{triage}`."
+        "known": visible(f"Nothing is worse than at {summary['since']}.")
+        if summary["since"]
+        else "Only known divergences.",
+        "diverged": f"Divergences: {len(unsettled)}, of which new: {new}.{likely} See them with `{triage}`."
         if unsettled
         else "The lexers diverged, and no case shows it yet. Run again.",
         "broken": "The campaign is broken, and proves nothing.",

@@ -32,7 +32,7 @@ def verdict_of(problems: list[str], standings: Iterable[Standing], waiting: int,
         return Verdict("diverged", [])
     if lacking := list(_lack_of_evidence(figures)):
         return Verdict("broken", lacking)
-    return Verdict("known" if "known" in standings else "clean", [])
+    return Verdict("known" if standings or any(it.inputs.excused for it in figures) else "clean", [])
 
 
 def _lack_of_evidence(figures: list[Figures]) -> Iterator[str]:
@@ -53,7 +53,7 @@ def _cause(inputs: Inputs) -> str:
     if inputs.rejected_by_both > inputs.run / 2:
         return "Both lexers rejected most. Give --seeds that they accept, or a language that is nearer to theirs."
     if inputs.excused > inputs.run / 2:
-        return "Known cases excused most."
+        return "Most were excused."
     if inputs.compared < inputs.run / 2:
         return "Most were not run to their end, as when a known crash keeps stopping the harness."
     return "The campaign was too short for these lexers."

@@ -68,8 +68,8 @@ class Judge:
         explainer = self._history.explainer
         explanation = explainer.explain(trial(), found, lambda it: differences(*run(it)))
         counts.add(statistics.EXCUSED if explanation.is_excused else statistics.UNEXCUSED)
-        for precedent in explanation.precedents:
-            counts.add(statistics.FIRST_PRECEDENT + explainer.precedents.index(precedent))
+        for repair in explanation.repairs:
+            counts.add(statistics.FIRST_REPAIR + explainer.repairs.index(repair))
         for difference in explanation.unexplained:
             self._sift(counts, explanation.trial, difference, _complaint(outcomes))
 

@@ -10,11 +10,11 @@ from typing import Final
 _SHARED = struct.Struct("=QQ16384s4096s")
 _COUNT = struct.Struct("=Q")
 
-# The places in the file "counts". After them comes one for each precedent, which counts the inputs that it repaired.
+# The places in the file "counts". After them comes one for each cause and case, for the inputs that it repaired.
 REJECTED_BY_BOTH: Final = 0
 EXCUSED: Final = 1
 UNEXCUSED: Final = 2
-FIRST_PRECEDENT: Final = 3
+FIRST_REPAIR: Final = 3
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,16 @@ class Statistics:
 
     @property
     def inputs(self) -> Inputs:
-        return Inputs(self.executions, self.compared, *self.counts[:FIRST_PRECEDENT])
+        return Inputs(self.executions, self.compared, *self.counts[:FIRST_REPAIR])
 
     @property
     def repairs(self) -> list[int]:
-        return self.counts[FIRST_PRECEDENT:]
+        return self.counts[FIRST_REPAIR:]
 
 
 def empty_files() -> dict[str, bytes]:
     """The zeros take their room now, so that a harness can still say that the disk is full."""
-    return {"statistics": bytes(_SHARED.size), "counts": bytes(FIRST_PRECEDENT * _COUNT.size), "hits": b""}
+    return {"statistics": bytes(_SHARED.size), "counts": bytes(FIRST_REPAIR * _COUNT.size), "hits": b""}
 
 
 def finding_name(number: int) -> str:

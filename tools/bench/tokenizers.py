@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     parser, language = argparse.ArgumentParser(), language_file.load("python3.11")
     pairs.add_pair_arguments(parser)
     with chdir(EXAMPLES):
-        setup = Setup(language, pair=pairs.pair_from(parser.parse_args(PAIR.split()), [language]))
+        setup = Setup(language, pair=pairs.settled(pairs.settings_from(parser.parse_args(PAIR.split())), [language]))
     found = []
     for name, seconds in (("sanitized", arguments.time), ("atheris", 10 * arguments.time)):
         with tempfile.TemporaryDirectory() as scratch:

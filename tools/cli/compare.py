@@ -9,11 +9,11 @@ from typing import Final, Literal
 from gram.conformance.compare.differences import agree_on, differences
 from gram.conformance.execute.lexers import Failure
 from gram.conformance.execute.pool import Pool
-from gram.conformance.pair import Pair
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import counted, paint, render
+from gram.conformance.store.explain import Explainer
+from gram.conformance.trial import Setup
 from gram.errors import GramError
-from gram.language import Language
 from gram.tools.cli import options, pairs
 from gram.visible import visible
 
@@ -23,6 +23,7 @@ git bisect run ./gram compare --bisect c /tmp/case.in"""
 
 SHOWN_IN_FULL = 10
 SKIPPED: Final = "skipped"
+EXCUSED: Final = "excused"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,15 +36,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    language = options.load_language(arguments.language)
-    pair = pairs.pair_from(arguments, [language])
+    setup, settings = pairs.setup_from(arguments)
+    explainer = Explainer(causes=settings.causes)
     files = list(dict.fromkeys(file for name in arguments.files for file in _expand(name)))
-    diverging = skipped = 0
+    diverging = skipped = excused = 0
     with Pool() as pool:
-        for file, alignment in zip(files, pool.map(partial(_compare, pool, language, pair), files), strict=True):
+        for file, alignment in zip(files, pool.map(partial(_compare, pool, setup, explainer), files), strict=True):
             if alignment == SKIPPED:
                 options.warn(f"{file} is not valid UTF-8, so the lexers did not run on it")
                 skipped += 1
+            elif alignment == EXCUSED:
+                excused += 1
             elif alignment:
                 shown = render(alignment) + "\n" if diverging < SHOWN_IN_FULL else alignment.headline
                 print(f"{paint(visible(file), 'red')}: {shown}", flush=True)
@@ -51,10 +54,12 @@ def run(arguments: argparse.Namespace) -> int:
     if skipped == len(files):
         raise GramError("nothing was compared")
     compared = counted(len(files) - skipped, "file")
+    if excused:
+        print(f"The pair's causes excuse {counted(excused, 'file')}.")
     if diverging:
         print(paint(f"The lexers differ on {diverging:,} of {compared}.", "red"))
         return 1
-    print(paint(f"No difference in {compared}.", "green"))
+    print(paint(f"No {'other ' * bool(excused)}difference in {compared}.", "green"))
     return 0
 
 
@@ -69,15 +74,20 @@ def _expand(name: str) -> list[str]:
     raise GramError(f"{name}: the folder holds no file")
 
 
-def _compare(pool: Pool, language: Language, pair: Pair, file: str) -> Alignment | Literal["skipped"] | None:
-    trial = options.read_trial(file, language, pair)
+def _compare(
+    pool: Pool, setup: Setup, explainer: Explainer, file: str
+) -> Alignment | Literal["skipped", "excused"] | None:
+    trial = options.read_trial(file, setup.base, setup.pair)
     if not trial.setup.pair.admits(trial.source):
         return SKIPPED
     if pool.sandbox(trial.setup.pair).holds(trial, agree_on):
         return None
     outcomes = pool.run(trial)
-    if differences(*outcomes):
-        return align(trial.source, outcomes)
+    if found := differences(*outcomes):
+        rest = explainer.explain(trial, found, lambda it: differences(*pool.run(it)))
+        if rest.is_excused:
+            return EXCUSED
+        return align(rest.trial.source, pool.run(rest.trial)) if rest.causes else align(trial.source, outcomes)
     if too_large := [it for it in outcomes if isinstance(it, Failure) and it.kind == "too-large"]:
         raise GramError(f"{file}: nothing was compared: {too_large[0].detail}")
     raise GramError(f"{file}: the lexers differed once and then agreed, so one depends on what ran before it")

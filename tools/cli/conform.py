@@ -2,16 +2,21 @@
 
 import argparse
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from gram import locations
+from gram.conformance import pairs_file
 from gram.conformance.execute.pool import Pool
-from gram.conformance.pair import FOREIGN_CORPUS, OWN_LEXERS, OWN_PAIR, SIDES
+from gram.conformance.pair import OWN_LEXERS, OWN_PAIR, SIDES, Pair
+from gram.conformance.pairs_file import PairSettings
+from gram.conformance.show import junit
 from gram.conformance.show.display import counted, paint, render
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.store.expectations import find_change
-from gram.conformance.store.runner import Runner
+from gram.conformance.store.runner import Result, Runner
 from gram.conformance.trial import CUSTOM, folder_of
 from gram.errors import GramError
 from gram.language_file import SHIPPED
@@ -41,52 +46,66 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "that of a written or accepted case is replaced only if you name the case or its language",
     )
     parser.add_argument("--dry-run", action="store_true", help="with --update, show the changes and write nothing")
+    parser.add_argument("--junit", metavar="FILE", type=Path, help="also write the results as JUnit XML")
     pairs.add_pair_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.dry_run and not arguments.update:
         raise GramError("--dry-run goes with --update")
-    named = pairs.named_pair(arguments)
+    settings = pairs.settings_from(arguments)
     sides = tuple(side for side, name in enumerate(SIDES) if getattr(arguments, name) is not None)
-    is_named = bool(sides or arguments.ignore) or named != OWN_PAIR
-    if is_named and arguments.update:
+    # These options put other lexers, or another comparison, in place of those that the accepted cases have.
+    stands_in = not settings.name and (bool(sides or settings.ignore) or settings.pair != OWN_PAIR)
+    if stands_in and arguments.update:
         raise GramError("--update runs the lexers that each case records, so it takes no option that chooses them")
-    corpus = options.corpus_from(arguments, named if arguments.reference else None)
-    if arguments.corpus is None and not corpus.has_cases() and not arguments.update:
-        corpus = Corpus(locations.shipped_corpus())
-    if arguments.corpus is None and not is_named and FOREIGN_CORPUS.is_dir():
-        options.warn(f"for the cases of your own lexer, add --corpus {FOREIGN_CORPUS}")
+    if arguments.junit:
+        junit.require_room(arguments.junit)
+    corpus = options.corpus_from(arguments, _default_corpus(settings, arguments, stands_in=stands_in))
     if not corpus.root.is_dir():
         raise GramError(f"{corpus.root}: no such corpus")
-    cases = _select(corpus, arguments.names)
-    if arguments.update or is_named:
-        # A divergence is between the two lexers that it was filed with.
-        is_theirs = partial(pairs.is_chosen, named=named, arguments=arguments)
+    files = {name: options.load_language(name) for name in arguments.names if _is_language_file(corpus, name)}
+    corpus.today.languages = options.by_folder(files.values())
+    pairs.prepare_replays(corpus, settings)
+    cases = _select(corpus, [folder_of(files[name]) if name in files else name for name in arguments.names])
+    if settings.name or stands_in:  # A divergence is between the two lexers that it was filed with.
         cases = [
-            it for it in cases if it.status == "accepted" or (named != OWN_PAIR and is_theirs(it.trial.setup.pair))
+            it
+            for it in cases
+            if (stands_in and it.status == "accepted") or pairs.is_chosen(it.trial.setup.pair, settings)
         ]
+    cases = [it for it in cases if it.status == "accepted" or not arguments.update]
     if not cases:
         raise GramError(f"{corpus.root} has no case to run")
-    if set(named.impls) - set(OWN_LEXERS):
+    with Pool() as pool:
+        runner = Runner(corpus, pool, _stand_in(settings, cases) if stands_in else None, sides or (0, 1))
+        return _update(runner, cases, arguments) if arguments.update else _check(runner, cases, arguments.junit)
+
+
+def _default_corpus(settings: PairSettings, arguments: argparse.Namespace, *, stands_in: bool) -> Path:
+    """A candidate alone is checked against Gram's corpus, which an install has inside it."""
+    if settings.name or settings.reference:
+        return settings.corpus
+    root = locations.default_corpus() if stands_in else pairs_file.default_corpus()
+    is_missing = root == locations.default_corpus() and not Corpus(root).has_cases() and not arguments.update
+    return locations.shipped_corpus() if is_missing else root
+
+
+def _stand_in(settings: PairSettings, cases: list[Case]) -> Pair:
+    if set(settings.pair.impls) - set(OWN_LEXERS):
         _require_one_language(cases)
     # Gram's own cases hold every field, so it must be settled which of them these lexers give.
-    if plain := [case.trial.setup.base for case in cases if is_named and case.trial.setup.pair == OWN_PAIR]:
-        named = pairs.pair_from(arguments, [next((it for it in plain if it.name != CUSTOM), plain[0])])
-    with Pool() as pool:
-        runner = Runner(corpus, pool, named if is_named else None, sides or (0, 1))
-        return _update(runner, cases, arguments) if arguments.update else _check(runner, cases)
+    if plain := [case.trial.setup.base for case in cases if case.trial.setup.pair == OWN_PAIR]:
+        return pairs.settled(replace(settings, build=None), [next((it for it in plain if it.name != CUSTOM), plain[0])])
+    return settings.pair
 
 
 def _select(corpus: Corpus, names: list[str]) -> list[Case]:
     if not names:
         return [*corpus.accepted(), *corpus.divergences()]
-    # Language files come first, because a case that is named beside one may need it.
-    files = {name: options.load_language(name) for name in names if _is_language_file(corpus, name)}
-    corpus.languages = options.by_folder(files.values())
     selected: dict[Path, Case] = {}
     for name in names:
-        cases = _named_cases(corpus, folder_of(files[name]) if name in files else name)
+        cases = _named_cases(corpus, name)
         if not cases:
             raise GramError(f"{corpus.root} has no case for {name}; its folders are: {', '.join(corpus.folders())}")
         selected |= {corpus.path(case): case for case in cases}
@@ -112,14 +131,18 @@ def _require_one_language(cases: list[Case]) -> None:
         raise GramError(f"name the one language that the candidate reads: {', '.join(folders)}")
 
 
-def _check(runner: Runner, cases: list[Case]) -> int:
+def _check(runner: Runner, cases: list[Case], report: Path | None) -> int:
     verdicts: Counter[str] = Counter()
+    rows = []
     failures = 0
     for result in runner.run(cases):
         verdicts[result.verdict] += 1
-        if result.verdict not in ("passed", "skipped"):
+        if result.verdict not in ("passed", "skipped", "known", "excused"):
             print(result.describe(in_full=result.is_failure and failures < SHOWN_IN_FULL), flush=True)
         failures += result.is_failure
+        rows += [_row(result)] if report else []
+    if report:
+        junit.write(report, "gram conform", rows)
     if verdicts["skipped"] == len(cases):
         raise GramError("no case ran: each needs options or a language that the candidate cannot be given")
     tally = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
@@ -127,6 +150,15 @@ def _check(runner: Runner, cases: list[Case]) -> int:
     if verdicts["skipped"]:
         print("A skipped case needs options or a language that the candidate cannot be given.")
     return 1 if failures else 0
+
+
+def _row(result: Result) -> junit.Row:
+    outcome: Literal["passed", "failure", "skipped"] = "skipped"
+    if result.is_failure or result.verdict == "passed":
+        outcome = "failure" if result.is_failure else "passed"
+    message = f"{result.verdict}: {result.note}".removesuffix(": ")
+    detail = render(result.alignment, colour=False) if result.alignment else ""
+    return junit.Row(result.case.folder, result.case.name, outcome, message, detail)
 
 
 def _update(runner: Runner, cases: list[Case], arguments: argparse.Namespace) -> int:

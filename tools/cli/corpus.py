@@ -4,7 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from gram import language_file
+from gram import language_file, locations
+from gram.conformance import pairs_file
 from gram.conformance.store.corpus import Corpus
 from gram.conformance.store.merge import merge
 from gram.errors import GramError
@@ -45,7 +46,9 @@ def _merge(arguments: argparse.Namespace) -> int:
     for source in arguments.sources:
         if not (source / "FORMAT").exists() and not Corpus(source).has_cases():
             raise GramError(f"{source} is not a corpus: it has no FORMAT file and no case")
-    merged = merge(options.corpus_from(arguments), [Corpus(source) for source in arguments.sources])
+    merged = merge(
+        options.corpus_from(arguments, pairs_file.default_corpus()), [Corpus(source) for source in arguments.sources]
+    )
     for verb, cases in vars(merged).items():
         for case in cases:
             print(visible(f"{verb} {case.label} ({case.status})"))
@@ -54,11 +57,11 @@ def _merge(arguments: argparse.Namespace) -> int:
 
 
 def _distill(arguments: argparse.Namespace) -> int:
-    corpus = options.corpus_from(arguments, languages=map(options.load_language, arguments.languages))
+    corpus = options.corpus_from(arguments, locations.default_corpus(), map(options.load_language, arguments.languages))
     for state in arguments.state or ():
         if not (state / "pools").is_dir():
             raise GramError(f"{state} is not the state of a campaign: it has no pools")
-    languages = {name: language_file.load(name) for name in language_file.SHIPPED} | dict(corpus.languages)
+    languages = {name: language_file.load(name) for name in language_file.SHIPPED} | dict(corpus.today.languages)
     states = arguments.state or [default_state(corpus.root)]
     offered = [it for state in states for it in distill.pool_trials(state, languages)]
     if not offered and not any(corpus.accepted()):

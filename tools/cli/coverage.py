@@ -23,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     languages = [options.load_language(name) for name in arguments.languages if name != CUSTOM]
-    corpus = options.corpus_from(arguments, languages=languages)
+    corpus = options.corpus_from(arguments, locations.default_corpus(), languages)
     if not arguments.corpus and not corpus.root.exists():
-        corpus = Corpus(locations.shipped_corpus(), corpus.languages)
+        corpus = Corpus(locations.shipped_corpus(), corpus.today.languages)
     folders = {*map(folder_of, languages), *({CUSTOM} & set(arguments.languages))} or {"*"}
     cases = [case for folder in sorted(folders) for case in corpus.own_cases(folder)]
     if not cases:

@@ -40,7 +40,7 @@ BROKEN = 2
 CANNOT_BE_TESTED = 125  # What `git bisect run` takes for a commit to skip.
 
 _EPILOG = """\
-LANGUAGE is gram, python, c, json or the path of a language file.
+LANGUAGE is a shipped one, such as python, c or json, or the path of a language file.
 Exit status: 0 all is well; 1 a divergence, a failed case or an error in the lexed text; 2 a bad call or a broken tool.
 
 example:
@@ -87,6 +87,7 @@ def _run(argv: Sequence[str]) -> int:
         if argv and name == argv[0]:
             module = importlib.import_module(f"gram.tools.cli.{name}")
             command = add_command(commands, name, summary, module.EXAMPLE)
+            command.set_defaults(names_a_pair=any(it.partition("=")[0] == "--pair" for it in argv))
             module.add_arguments(command)
         else:
             commands.add_parser(name, help=summary)

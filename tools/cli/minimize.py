@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gram.conformance.execute.sandbox import DEFAULT_TIMEOUT, open_sandbox
 from gram.conformance.minimize.minimizer import DEFAULT_SECONDS, Minimizer
+from gram.conformance.store.explain import Explainer
 from gram.errors import GramError
 from gram.tools.cli import options, pairs
 from gram.visible import visible
@@ -23,18 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    language = options.load_language(arguments.language)
-    trial = options.read_trial(arguments.file, language, pairs.pair_from(arguments, [language]))
+    setup, settings = pairs.setup_from(arguments)
+    trial = options.read_trial(arguments.file, setup.base, setup.pair)
     if not trial.setup.pair.admits(trial.source):
         raise GramError(f"{arguments.file} is not valid UTF-8, so the lexers cannot run on it")
-    with open_sandbox(trial.setup.pair, trial.timeout or DEFAULT_TIMEOUT, symbolize=False) as sandbox:
+    with open_sandbox(
+        trial.setup.pair, trial.timeout or settings.timeout or DEFAULT_TIMEOUT, symbolize=False
+    ) as sandbox:
         # Only the source is written out, so it must diverge under the settings that it came with.
-        minimizer = Minimizer(sandbox, keep_setup=True)
-        found = minimizer.differences(trial)
-        if not found:
-            print(f"{visible(arguments.file)}: the lexers agree, so there is nothing to minimize", file=sys.stderr)
+        minimizer = Minimizer(sandbox, Explainer(causes=settings.causes), keep_setup=True)
+        rest = minimizer.explain(trial)
+        if not rest.unexplained:
+            why = f"the cause {rest.causes[0].name} excuses it" if rest.causes else "the lexers agree"
+            print(visible(f"{arguments.file}: {why}, so there is nothing to minimize"), file=sys.stderr)
             return 0
-        first = found[0]
+        size, trial, first = len(trial.source), rest.trial, rest.unexplained[0]
         source = minimizer.minimize(trial, first.signature, arguments.time, (first.lead, first.end)).source
         if first.signature not in (it.signature for it in minimizer.differences(trial.with_source(source))):
             source = trial.source  # A hang is shrunk under a short timeout, and may have become merely slow.
@@ -44,5 +48,5 @@ def run(arguments: argparse.Namespace) -> int:
         print(visible(source))
     else:
         sys.stdout.buffer.write(source)
-    print(f"{visible(first.signature)}: from {len(trial.source):,} bytes to {len(source):,}", file=sys.stderr)
+    print(f"{visible(first.signature)}: from {size:,} bytes to {len(source):,}", file=sys.stderr)
     return 1

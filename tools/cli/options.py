@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gram import language_file, locations
+from gram import language_file
 from gram.language import Language, LanguageError
 from gram.visible import visible
 
@@ -43,7 +43,8 @@ def positive_integer(text: str) -> int:
 
 
 def add_language_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("language", metavar="LANGUAGE", help=LANGUAGE_HELP)
+    if not parser.get_default("names_a_pair"):  # `gram compare --pair NAME FILE`: the pair has a language.
+        parser.add_argument("language", metavar="LANGUAGE", help=LANGUAGE_HELP)
 
 
 def load_language(name_or_path: str) -> Language:
@@ -101,26 +102,28 @@ def has_notes(file: str) -> bool:
 
 
 def read_trial(file: str, language: Language, pair: Pair | None = None) -> Trial:
-    """Reads FILE with all that its NAME.toml says, if it has one. A pair that the user chose comes before that."""
+    """Reads FILE with all that its NAME.toml says, if it has one. What the user has named comes before that."""
     from gram.conformance.store.corpus import read_case
+    from gram.conformance.store.today import Today
     from gram.conformance.trial import Setup, Trial
 
     trial = read_case(Path(file), language).trial if has_notes(file) else Trial(Setup(language), read_source(file))
+    trial = trial.with_setup(base=language) if trial.setup.pair.label else Today(by_folder([language])).trial(trial)
+    if pair and pair.label:
+        return trial.with_setup(base=language, pair=pair)
     return trial.with_setup(pair=pair.over(trial.setup.pair)) if pair else trial
 
 
 def add_corpus_argument(parser: argparse.ArgumentParser, default: str | None = None) -> None:
-    from gram.conformance.pair import FOREIGN_CORPUS
-
-    text = f"the conformance corpus (default: corpus; a campaign on a lexer of your own uses {FOREIGN_CORPUS})"
+    text = "the conformance corpus (default: gram-corpus for a lexer of your own, and otherwise corpus)"
     parser.add_argument("--corpus", metavar="DIR", type=Path, default=default, help=text)
 
 
-def corpus_from(arguments: argparse.Namespace, pair: Pair | None = None, languages: Iterable[Language] = ()) -> Corpus:
-    """Opens --corpus. `languages` serve the cases that carry none."""
+def corpus_from(arguments: argparse.Namespace, default: Path, languages: Iterable[Language] = ()) -> Corpus:
+    """Opens --corpus. Its cases run with `languages`, in place of older versions of those."""
     from gram.conformance.store.corpus import Corpus
 
-    return Corpus(arguments.corpus or (pair.corpus if pair else locations.default_corpus()), by_folder(languages))
+    return Corpus(arguments.corpus or default, by_folder(languages))
 
 
 def by_folder(languages: Iterable[Language]) -> dict[str, Language]:

@@ -23,6 +23,8 @@ CLEAN = {
     "rejected_by_both": 560,
     "excused": 7,
     "set_aside": [],
+    "since": None,
+    "causes": [],
     "seed": 1,
     "jobs": 2,
     "languages": ["gram"],
@@ -63,7 +65,7 @@ def file(corpus, source, *, status="open", new=True, text="", crash=False):
     case = Case(trial.id, trial, status, "divergence", text or "literal:IDENT", text)
     corpus.add_divergence(case, outcomes, trial)
     entry = {"id": case.name, "status": status, "signature": case.signature, "input_hex": source.hex(), "hits": 3}
-    return entry | {"language": "demo", "new": new, "path": str(corpus.path(case))}
+    return entry | {"language": "demo", "new": new, "group": None, "path": str(corpus.path(case))}
 
 
 def pages(corpus, **changes):

@@ -2,12 +2,12 @@
 
 import argparse
 import shlex
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from gram.conformance import pairs_file
 from gram.conformance.compare.differences import meets
-from gram.conformance.pair import FOREIGN_CORPUS, OWN_PAIR, SIDES
+from gram.conformance.pair import OWN_PAIR, SIDES
 from gram.conformance.show.alignment import align
 from gram.conformance.show.display import counted, paint, render, table
 from gram.conformance.store import triage
@@ -16,7 +16,8 @@ from gram.errors import GramError
 from gram.language_file import SHIPPED
 from gram.tools.cli import options, pairs
 from gram.tools.cli.main import add_command
-from gram.visible import condense, visible
+from gram.tools.cli.triage_list import STYLES, list_divergences, quoted_input, try_cause
+from gram.visible import visible
 
 EXAMPLE = """\
 gram triage
@@ -24,25 +25,30 @@ gram triage show 3fa2
 gram triage accept 3fa2 --side reference --name exponent-without-digits"""
 
 _Action = Callable[[Corpus, argparse.Namespace], None]
-_STYLES = {"open": "red", "unconfirmed": "yellow", "fixed": "green", "known": "dim", "accepted": "green"}
+_JSON_HELP = "print the list as JSON"
+_LANGUAGE_HELP = "replay with this language file, in place of the version that the cases hold"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_corpus_argument(parser)
+    parser.add_argument("--language", metavar="FILE", help=_LANGUAGE_HELP)
+    parser.add_argument("--json", action="store_true", help=_JSON_HELP)
     pairs.add_pair_arguments(parser)
-    parser.set_defaults(action=_list)
+    parser.set_defaults(action=list_divergences)
     commands = parser.add_subparsers(title="actions", metavar="ACTION")
 
     def add(name: str, action: _Action, summary: str, example: str) -> argparse.ArgumentParser:
         command = add_command(commands, name, summary, f"gram triage {name} {example}".rstrip())
         command.set_defaults(action=action)
-        if action is not _list:
+        if action not in (list_divergences, try_cause):
             command.add_argument("ids", nargs="+", metavar="ID", help="an id, the start of one, or a case's name")
         options.add_corpus_argument(command, default=argparse.SUPPRESS)  # Keeps one given before the action.
+        command.add_argument("--language", metavar="FILE", default=argparse.SUPPRESS, help=_LANGUAGE_HELP)
         pairs.add_pair_arguments(command, is_repeat=True)
         return command
 
-    add("list", _list, "list the divergences as they stand today, crashes first (the default)", "")
+    listing = add("list", list_divergences, "list the divergences by likely cause, crashes first (the default)", "")
+    listing.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help=_JSON_HELP)
     add("show", _show, "show the source, both outputs and the command that reproduces it", "3fa2")
     accept = add("accept", _accept, "make it a test, with one output frozen as right", "3fa2 --side reference")
     choice = accept.add_mutually_exclusive_group()
@@ -52,48 +58,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     known = add("known", _known, "let it pass for as long as it diverges in this way", "3fa2 --reason 'see RFC 8259'")
     known.add_argument("--reason", required=True, help="why it may stay")
     add("reopen", _reopen, "take back `known` or `accept`", "exponent-without-digits")
+    summary = "show which open cases a rewrite would excuse, and with --save, add it to gram-pairs.toml"
+    cause = add("cause", try_cause, summary, "--pair yaml --match '\\t' --replace ' ' --save tabs --reason 'see 6.1'")
+    cause.add_argument("--match", metavar="REGEX", help="what to rewrite, as Python's re.sub takes it")
+    cause.add_argument("--replace", metavar="TEXT", default="", help="what to put in its place (default: nothing)")
+    cause.add_argument("--repair", metavar="MODULE:FUNCTION", help="in place of those, a function from bytes to bytes")
+    cause.add_argument("--save", metavar="NAME", help="save it as the cause of this name")
+    cause.add_argument("--reason", default="", help="with --save, why the lexers may differ")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    pair = pairs.named_pair(arguments)
-    corpus = options.corpus_from(arguments, pair)
-    if arguments.corpus is None and pair == OWN_PAIR and FOREIGN_CORPUS.is_dir():
-        if corpus.root.absolute().parent == Path.cwd() and any(corpus.divergences()):
-            options.warn(f"for the divergences of your own lexer, add --corpus {FOREIGN_CORPUS}")
-        else:
-            corpus = Corpus(FOREIGN_CORPUS)
+    settings = pairs.settings_from(arguments)
+    is_bare = settings.pair == OWN_PAIR
+    languages = map(options.load_language, [arguments.language] if arguments.language else [])
+    corpus = options.corpus_from(arguments, pairs_file.default_corpus() if is_bare else settings.corpus, languages)
     if not corpus.root.is_dir():
         raise GramError(f"{corpus.root}: no such corpus")
-    if pair != OWN_PAIR or arguments.ignore:
-        if others := sum(not pairs.is_chosen(it.trial.setup.pair, pair, arguments) for it in corpus.divergences()):
-            options.warn(f"left out, as filed with other lexers or options: {counted(others, 'divergence')}")
-        corpus.wanted = lambda case: pairs.is_chosen(case.trial.setup.pair, pair, arguments)
+    pairs.prepare_replays(corpus, settings)
+    if not is_bare:
+        others = sum(not pairs.is_chosen(it.trial.setup.pair, settings) for it in corpus.divergences())
+        if others and not settings.name:
+            options.warn(f"left out, as filed with other lexers: {counted(others, 'divergence')}")
+        corpus.wanted = lambda case: pairs.is_chosen(case.trial.setup.pair, settings)
     arguments.action(corpus, arguments)
     return 0
-
-
-def _list(corpus: Corpus, _: argparse.Namespace) -> None:
-    divergences = sorted(triage.replay(corpus, list(corpus.divergences())), key=lambda it: it.urgency)
-    if not divergences:
-        print(f"No divergences in {visible(str(corpus.root))}.")
-        return
-    rows = [
-        (visible(it.case.name), it.standing, it.case.trial.setup.folder, visible(it.signature), _input(it.case, 40))
-        for it in divergences
-    ]
-    heading, *lines = table([("ID", "STATUS", "LANGUAGE", "SIGNATURE", "INPUT"), *rows])
-    print(paint(heading, "bold"))
-    for line, divergence in zip(lines, divergences, strict=True):
-        print(line.replace(divergence.standing, paint(divergence.standing, _STYLES[divergence.standing]), 1))
-    tally = ", ".join(f"{count} {state}" for state, count in Counter(it.standing for it in divergences).items())
-    show = visible(corpus.command("triage", "show", "ID"))
-    print(f"\n{counted(len(divergences), 'divergence')}: {tally}. Next: {show}")
 
 
 def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
     for index, divergence in enumerate(triage.replay(corpus, triage.find(corpus, arguments.ids, accepted_too=True))):
         case = divergence.case
-        state = paint(divergence.standing, _STYLES[divergence.standing])
+        state = paint(divergence.standing, STYLES[divergence.standing])
         print("\n" * bool(index) + f"{paint(visible(case.label), 'bold')}  {state}  {visible(divergence.signature)}")
         print(*(f"  {line}" for line in table(_facts(corpus, case))), "", sep="\n")
         if divergence.signatures:
@@ -105,23 +99,20 @@ def _show(corpus: Corpus, arguments: argparse.Namespace) -> None:
 
 
 def _facts(corpus: Corpus, case: Case) -> list[tuple[str, str]]:
-    folder = case.trial.setup.folder
-    if folder in SHIPPED:
+    folder = case.folder
+    if label := case.trial.setup.pair.label:
+        command = shlex.join(["gram", "compare", "--pair", label, str(corpus.path(case))])
+    elif folder in SHIPPED:
         command = shlex.join(["gram", "compare", folder, str(corpus.path(case))])
     else:
         command = corpus.command("conform", case.label)
     rows = [
-        ("input", f"{_input(case, 100)}  ({counted(len(case.trial.source), 'byte')})"),
+        ("input", f"{quoted_input(case, 100)}  ({counted(len(case.trial.source), 'byte')})"),
         *triage.settings_of(case).items(),
         ("reproduce", visible(command)),
     ]
     reason = case.reason.split("\n") if case.reason else []
     return rows + [("" if index else "reason", visible(line)) for index, line in enumerate(reason)]
-
-
-def _input(case: Case, cells: int) -> str:
-    """Quoted, so that a space at either end shows."""
-    return f"‹{condense(case.trial.source, cells)}›"
 
 
 def _accept(corpus: Corpus, arguments: argparse.Namespace) -> None:

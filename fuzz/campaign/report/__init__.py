@@ -67,6 +67,7 @@ def _templates() -> jinja2.Environment:
         "drawn": lambda alignment: render(alignment, colour=False),
         "duration": duration,
         "number": "{:,.0f}".format,
+        "percent": "{:.1%}".format,
         "visible": visible,
         "visible_lines": visible_lines,
     }
