@@ -106,9 +106,8 @@ def _look(side: int, loaded: LoadedPair, source: bytes) -> _Habits | Failure:
 
 def _check_keys(pair: Pair, reference: set[str], candidate: set[str], ignored: set[str]) -> None:
     if unknown := ignored - {*FIELDS, STATUS, "message"} - reference - candidate:
-        raise GramError(
-            f"{'ignore' if pair.label else '--ignore'}: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}"
-        )
+        key = "ignore" if pair.label else "--ignore"
+        raise GramError(f"{key}: there is no field {min(unknown)!r}; the fields are {', '.join(FIELDS)}")
     complaints, names = [], []
     for side, own in enumerate((reference - candidate, candidate - reference)):
         if lone := [name for name in FIELDS if name in own - ignored - _ALWAYS_GIVEN]:
