@@ -131,8 +131,8 @@ def test_update_writes_nothing_that_the_lexers_dispute(gram, corpus, source):
 
 
 def test_another_format_is_refused(gram, corpus):
-    (corpus.root / "FORMAT").write_text("2\n")
-    assert "format '2'" in gram("conform", status=2)
+    (corpus.root / "FORMAT").write_text("3\n")
+    assert "format '3'" in gram("conform", status=2)
 
 
 def test_the_lexers_must_find_the_same_groups(gram, written):

@@ -114,7 +114,8 @@ def test_known_and_back(gram, lexer, corpus, divergence, snapshot):
     before = snapshot(corpus.root)
     gram("triage", "known", case.name, "--reason", " ", status=2)
     gram("triage", "known", case.name, "--reason", "on purpose")
-    assert "on purpose" in gram("conform")
+    assert gram("conform") == "1 case: 1 known\n"
+    assert "on purpose" in gram("triage", "show", case.name)
     gram("triage", "reopen", case.name)
     assert snapshot(corpus.root) == before
     lexer.is_faulty = False
