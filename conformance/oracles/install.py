@@ -1,6 +1,6 @@
 """Brings each outside lexer, at a pinned version, into the user's cache, and builds its driver there.
 
-Each public function gives the command that starts a driver, after installing whatever is missing.
+Each function that is named for a lexer gives the command that starts its driver, after installing whatever is missing.
 """
 
 import hashlib
@@ -61,19 +61,14 @@ def go_scanner() -> Command:
 def rustc_lexer() -> Command:
     def build(folder: Path) -> None:
         _vendor(folder, RUSTC_LEXER, "rustc_lexer.rs")
-        _cargo(folder, "build", "--release", "--target-dir", folder / "target")
+        cargo(folder, "build", "--release", "--target-dir", folder / "target")
 
     return [_built("rustc_lexer.rs", RUSTC_LEXER, build) / "target" / "release" / "driver"]
 
 
 def acorn() -> Command:
-    node = conda_prefix(*NODE) / "bin" / "node"
-
-    def build(folder: Path) -> None:
-        npm = [node, node.with_name("npm").resolve()]
-        run([*npm, "install", "--ignore-scripts", "--prefix", folder, ACORN], f"npm could not get {ACORN}")
-
-    return [node, _built("acorn.mjs", ACORN, build) / "acorn.mjs"]
+    built = _built("acorn.mjs", ACORN, lambda folder: _npm_install(folder, ACORN))
+    return [conda_prefix(*NODE) / "bin" / "node", built / "acorn.mjs"]
 
 
 def lua() -> Command:
@@ -91,6 +86,33 @@ def sqlite() -> Command:
     return [_built("sqlite.c", SQLITE_CRATE, build) / "driver"]
 
 
+def crate_sources(crates: dict[str, str]) -> Path:
+    """The folder that holds these crates, each under its name."""
+
+    def fetch(folder: Path) -> None:
+        folder.mkdir()
+        _vendor(folder, crates)
+
+    return cached(f"crates-{_key(crates)}", fetch) / "vendor"
+
+
+def npm_packages(*packages: str) -> Path:
+    """The folder that holds these packages, each under its name."""
+    return cached(f"npm-{_key(packages)}", lambda folder: _npm_install(folder, *packages)) / "node_modules"
+
+
+def _npm_install(folder: Path, *packages: str) -> None:
+    programs = conda_prefix(*NODE) / "bin"
+    npm = [programs / "node", (programs / "npm").resolve()]
+    run(
+        [*npm, "install", "--ignore-scripts", "--prefix", folder, *packages], f"npm could not get {', '.join(packages)}"
+    )
+
+
+def _key(pins: object, *sources: Path) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources)) + json.dumps(pins).encode()).hexdigest()[:12]
+
+
 def _python_driver(python: str | Path, module: str) -> Command:
     settings = ["env", "-u", "PYTHONHOME", f"PYTHONPATH={IMPORT_ROOT}"]
     return [*settings, python, "-B", "-P", "-s", "-m", f"gram.conformance.oracles.drivers.{module}"]
@@ -99,7 +121,6 @@ def _python_driver(python: str | Path, module: str) -> Command:
 def _built(driver: str, pins: object, build: Callable[[Path], None]) -> Path:
     """The cache's folder for this driver. It is built anew when its source or its pins change."""
     sources = [DRIVERS / driver, *([DRIVERS / "protocol.h"] if driver.endswith(".c") else [])]
-    key = hashlib.sha256(b"".join(map(Path.read_bytes, sources)) + json.dumps(pins).encode()).hexdigest()[:12]
 
     def install(folder: Path) -> None:
         say(f"building the outside check {driver}")
@@ -108,7 +129,7 @@ def _built(driver: str, pins: object, build: Callable[[Path], None]) -> Path:
             shutil.copy(source, folder)
         build(folder)
 
-    return cached(f"oracle-{Path(driver).stem}-{key}", install)
+    return cached(f"oracle-{Path(driver).stem}-{_key(pins, *sources)}", install)
 
 
 def _vendor(folder: Path, crates: dict[str, str], program: str = "unused.rs") -> Path:
@@ -116,16 +137,16 @@ def _vendor(folder: Path, crates: dict[str, str], program: str = "unused.rs") ->
     package = f'package = {{ name = "driver", edition = "2024" }}\nbin = [{{ name = "driver", path = "{program}" }}]\n'
     dependencies = "".join(f'{name} = "={version}"\n' for name, version in crates.items())
     (folder / "Cargo.toml").write_text(f"{package}[workspace]\n[dependencies]\n{dependencies}")
-    _cargo(folder, "vendor", folder / "vendor")
+    cargo(folder, "vendor", folder / "vendor")
     return folder / "vendor"
 
 
-def _cargo(folder: Path, *arguments: str | Path) -> None:
+def cargo(folder: Path, *arguments: str | Path, rust_flags: str = "") -> None:
     programs = conda_prefix(*RUST) / "bin"
     command: Command = [
         "env",
         f"RUSTC={programs / 'rustc'}",
-        "RUSTFLAGS=-Clinker=clang",
+        f"RUSTFLAGS=-Clinker=clang {rust_flags}",
         programs / "cargo",
         *arguments,
     ]

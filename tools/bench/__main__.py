@@ -15,10 +15,11 @@ class Benchmark(NamedTuple):
 
     summary: str
     quick: bool
+    needs_harnesses: bool = True
 
 
 BENCHMARKS = {
-    "lexer": Benchmark("the C lexer against re2c and logos", quick=True),
+    "lexer": Benchmark("the C lexer against the fastest peer of each language", quick=True, needs_harnesses=False),
     "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
     "python": Benchmark("the Python binding against the tokenize module", quick=True),
     "commands": Benchmark("the time and memory of each command, on small and very large inputs", quick=False),
@@ -34,7 +35,8 @@ def run_benchmark(name: str, options: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"./gram bench {name}", description=BENCHMARKS[name].summary)
     module.add_arguments(parser)
     arguments = parser.parse_args(options)
-    update(SANITIZED_PYTHON, HARNESSES)
+    if BENCHMARKS[name].needs_harnesses:
+        update(SANITIZED_PYTHON, HARNESSES)
     try:
         return int(module.run(arguments))
     except (GramError, OSError) as error:

@@ -13,7 +13,7 @@ from pathlib import Path
 from gram import locations
 from gram.conformance.store.corpus import Corpus
 from gram.errors import GramError
-from gram.tools.bench.lexer.sources import python_files
+from gram.tools.bench.lexer.sources import standard_library_files
 
 MEGABYTE = 10**6
 CASES = 20_000
@@ -46,7 +46,9 @@ def _jobs(folder: Path, huge: bool) -> Iterator[tuple[str, list[object], int]]:
 
     def library() -> Iterator[bytes]:
         while True:
-            yield from (path.read_bytes() + b"\n" for path in sorted(python_files()) if "test" not in path.parts)
+            yield from (
+                path.read_bytes() + b"\n" for path in sorted(standard_library_files()) if "test" not in path.parts
+            )
 
     source.write_text("def double(x):\n    return 2 * x\n")
     for command in (["tokens"], ["tokens", "--json"], ["tokens", "--lexer=reference"], ["compare"]):

@@ -1,48 +1,62 @@
-"""Gram's C lexer against re2c and logos: the same tokens, from the same text, into the same array."""
+"""Gram's C lexer beside the fastest peer of each language, on text that could slow it, and file by file."""
 
 import argparse
-import tempfile
+import ctypes
 from pathlib import Path
-
-import rich
 
 from gram.errors import GramError
 from gram.install.shell import say
-from gram.tools.bench.lexer import peers, results
-from gram.tools.bench.lexer.contest import Gram, load_entry
-from gram.tools.bench.lexer.grammars import grammar_of
+from gram.tools.bench.lexer import files, results
+from gram.tools.bench.lexer.contest import Entry, Gram
 from gram.tools.bench.lexer.workloads import Workload, Workloads
 from gram.tools.build import debian
 
+CHARTED, FILES = "languages", "files"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="such as c, python or crlf (default: all)")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a table (languages, variants, cliffs, decoders, files), or a row such as go or files-go (default: all)",
+    )
     parser.add_argument("--tuning", action="store_true", help="use the files for tuning, not those for reporting")
-    parser.add_argument("--rounds", type=int, default=15, choices=range(1, 1000), metavar="N", help="default: 15")
-    parser.add_argument("--chart", type=Path, metavar="FILE", help="write the results as an SVG chart too")
+    parser.add_argument(
+        "--rounds", type=int, default=15, choices=range(1, 1000), metavar="N", help="at most (default: 15)"
+    )
+    parser.add_argument("--slowest", type=int, default=1, metavar="N", help="name so many files of each language")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="write the table of languages as an SVG chart too")
 
 
 def measure(gram: Gram, workload: Workload, rounds: int) -> results.Result:
     say(f"measuring {workload.title}")
-    grammar = grammar_of(workload.language)
-    entries = [load_entry("Gram", gram.path, workload.entry)]
-    entries += [load_entry("re2c", library) for library in peers.re2c_libraries(grammar)]
-    if workload.with_logos:
-        entries += [load_entry("logos", library) for library in peers.logos_libraries(grammar)]
-    texts = workload.texts()
-    speeds = gram.race(workload.language, texts, entries, rounds)
-    return results.Result(workload.title, sum(map(len, texts)) / 1e6, speeds, workload.target)
+    language = workload.language()
+    work = gram.work(gram.compile(language), workload.texts())
+    entries = [Entry(results.GRAM, gram.path, workload.entry), *workload.peers(language, work)]
+    if workload.entry == "lex_in_batches":
+        entries.append(Entry(results.SCALAR, gram.path, "lex_on_the_scalar_path"))
+    elif workload.entry.startswith("decode"):
+        gram.library.find_literals(ctypes.byref(work))
+    return results.Result(
+        workload.title, work.length * work.count / 1e6, gram.race(work, entries, rounds), workload.goal
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    debian.install("re2c", "gcc", "cargo")
-    with tempfile.TemporaryDirectory() as folder:
-        gram = Gram(Path(folder))
-        workloads = Workloads(gram, arguments.tuning).by_name()
-        if unknown := set(arguments.workloads) - set(workloads):
-            raise GramError(f"no workload is named {min(unknown)}; choose from {', '.join(workloads)}")
-        measured = [measure(gram, workloads[name], arguments.rounds) for name in arguments.workloads or workloads]
-    rich.print("Lexing speed in MB/s. The ratio is Gram's to the faster peer's.", results.table(measured))
-    if arguments.chart:
-        arguments.chart.write_text(results.chart(measured) + "\n")
+    debian.install("re2c", "gcc", "g++")
+    gram = Gram()
+    tables = Workloads(gram, arguments.tuning).tables()
+    surveys = {f"{FILES}-{language}": language for language in files.FILES}
+    known = [*tables, FILES, *(name for rows in tables.values() for name in rows), *surveys]
+    wanted = set(arguments.names or known)
+    if unknown := wanted - set(known):
+        raise GramError(f"no table or row is named {min(unknown)}; choose from {', '.join(known)}")
+    for table, rows in tables.items():
+        if measured := [measure(gram, row, arguments.rounds) for name, row in rows.items() if wanted & {table, name}]:
+            print(f"\n{table.capitalize()}, in MB/s:\n\n{results.table(measured)}\n", flush=True)
+            if table == CHARTED and arguments.chart:
+                arguments.chart.write_text(results.chart(measured) + "\n")
+    if surveyed := [files.survey(gram, it, arguments.tuning) for name, it in surveys.items() if wanted & {FILES, name}]:
+        print(f"\nFiles, in ns for a token:\n\n{results.survey_table(surveyed, arguments.slowest)}")
     return 0

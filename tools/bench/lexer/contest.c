@@ -3,12 +3,22 @@
 
 #include <time.h>
 
+static void scan_all(GramLexer *lexer, Consumer *consumer) {
+    for (size_t count; (count = gram_lexer_scan(lexer, consumer->tokens, BATCH)) > 0;)
+        consumer->take(consumer, count);
+}
+
 void lex_in_batches(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
     GramLexer lexer;
-    size_t count;
     gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
-    while ((count = gram_lexer_scan(&lexer, consumer->tokens, BATCH)) > 0)
-        consumer->take(consumer, count);
+    scan_all(&lexer, consumer);
+}
+
+void lex_on_the_scalar_path(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
+    GramLexer lexer;
+    gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
+    gram_lexer_set_path(&lexer, GRAM_PATH_SCALAR);
+    scan_all(&lexer, consumer);
 }
 
 void lex_one_by_one(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
@@ -40,7 +50,7 @@ bool is_ordinary(const GramLanguage *language, const uint8_t *source, size_t len
     return !odd;
 }
 
-static void count_tokens(Consumer *consumer, size_t count) {
+static void add_tokens(Consumer *consumer, size_t count) {
     consumer->digest += count;
 }
 
@@ -52,12 +62,10 @@ static void hash_tokens(Consumer *consumer, size_t count) {
     }
 }
 
-/* `sources` are `count` texts of `length` bytes, each followed by a NUL. */
-typedef struct {
-    const GramLanguage *language;
-    const uint8_t *sources;
-    size_t length, count;
-} Workload;
+static void add_words(Consumer *consumer, size_t count) {
+    for (const GramToken *t = consumer->tokens; t < consumer->tokens + count; t++)
+        consumer->digest += t->kind == GRAM_TOKEN_IDENT || t->kind == GRAM_TOKEN_KEYWORD;
+}
 
 static uint64_t lex_all(Contestant *lex, const Workload *work, void (*take)(Consumer *, size_t)) {
     Consumer consumer = {.take = take};
@@ -70,10 +78,18 @@ uint64_t checksum(Contestant *lex, const Workload *work) {
     return lex_all(lex, work, hash_tokens);
 }
 
+uint64_t count_words(Contestant *lex, const Workload *work) {
+    return lex_all(lex, work, add_words);
+}
+
+uint64_t count_tokens(Contestant *lex, const Workload *work) {
+    return lex_all(lex, work, add_tokens);
+}
+
 double seconds(Contestant *lex, const Workload *work) {
     struct timespec start, end;
     clock_gettime(CLOCK_MONOTONIC, &start);
-    lex_all(lex, work, count_tokens);
+    lex_all(lex, work, add_tokens);
     clock_gettime(CLOCK_MONOTONIC, &end);
     return (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
 }

@@ -13,7 +13,14 @@ struct Consumer {
     uint64_t digest;
 };
 
-/* A NUL follows the source, for re2c's sentinel. Only Gram has a use for `language`. */
+/* NULs follow the source, for re2c's sentinel. Only Gram has a use for `language`. */
 typedef void Contestant(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer);
+
+/* `sources` are `count` texts of `length` bytes, each followed by a NUL. */
+typedef struct {
+    const GramLanguage *language;
+    const uint8_t *sources;
+    size_t length, count;
+} Workload;
 
 #endif

@@ -6,16 +6,13 @@ files hold, and are spared the rest of Gram's work: they check neither UTF-8 nor
 
 import json
 from collections.abc import Iterable, Iterator
-from enum import IntEnum, IntFlag
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from gram.flags import Flag
 from gram.language import Language
 
 Kind = IntEnum("Kind", "EOF NEWLINE INDENT DEDENT COMMENT IDENT KEYWORD NUMBER STRING SYMBOL ERROR", start=0)
-Flag = IntFlag(
-    "Flag",
-    "FLOAT BINARY OCTAL HEX SUFFIXED IMAGINARY PREFIXED TRIPLE RAW BYTES ESCAPED MALFORMED HUGE SPLICED RULE",
-)
 
 Action = Literal[
     "token",  # ASCII, within one line
@@ -26,6 +23,9 @@ Action = Literal[
     "line_end",
     "logical_line_end",  # with the next line's indent
     "block_comment",  # the opener alone
+    "f_string",  # the opener alone; its value is the number of its Text
+    "colon",  # a token, unless its first byte starts the format of an f-string's field
+    "closing_brace",  # a token, which may close such a field
 ]
 
 
@@ -36,12 +36,23 @@ class Rule(NamedTuple):
     flags: int = 0
     value: int = 0
     brackets: int = 0
+    ends_statement: bool = False  # A line end after it is a NEWLINE, as in Go.
+
+
+class Text(NamedTuple):
+    """One sort of f-string."""
+
+    closer: str
+    is_raw: bool
 
 
 class Grammar(NamedTuple):
     rules: list[Rule]
     has_layout: bool = False
     hashed_keywords: tuple[str, ...] = ()
+    inserts_newlines: bool = False
+    texts: tuple[Text, ...] = ()
+    symbols: tuple[str, ...] = ()
 
 
 LINE_END = r'("\r\n" | [\r\n])'
@@ -101,7 +112,7 @@ def c_numbers(language: Language) -> Iterator[Rule]:
     ):
         yield Rule(pattern, kind=Kind.NUMBER, flags=flags)
         yield Rule(f"{pattern} {suffixes}", kind=Kind.NUMBER, flags=flags | Flag.SUFFIXED)
-    yield Rule('"."? [0-9] ([0-9a-zA-Z_$.] | [eEpP] [+-])*', kind=Kind.ERROR)
+    yield Rule('"."? [0-9] ([0-9a-zA-Z_$.] | [eEpP] [+-])*', kind=Kind.NUMBER, flags=Flag.MALFORMED)
 
 
 def c_grammar(language: Language) -> Grammar:
@@ -121,7 +132,8 @@ def c_grammar(language: Language) -> Grammar:
     return Grammar(rules, hashed_keywords=hashed)
 
 
-def python_numbers() -> Iterator[Rule]:
+def separated_numbers(imaginary: str) -> Iterator[Rule]:
+    """Those of Python and Go."""
     digits = '[0-9] ("_"? [0-9])*'
     exponent = f"[eE] [+-]? {digits}"
     real = f'(({digits} "." ({digits})? | "." {digits}) ({exponent})? | {digits} {exponent})'
@@ -131,32 +143,67 @@ def python_numbers() -> Iterator[Rule]:
         ('"0" [oO] ("_"? [0-7])+', Flag.OCTAL),
         ('"0" [xX] ("_"? [0-9a-fA-F])+', Flag.HEX),
         (real, Flag.FLOAT),
-        (f"({real} | {digits}) [jJ]", Flag.FLOAT | Flag.SUFFIXED | Flag.IMAGINARY),
+        (f"({real} | {digits}) [{imaginary}]", Flag.FLOAT | Flag.SUFFIXED | Flag.IMAGINARY),
     ):
         yield Rule(pattern, kind=Kind.NUMBER, flags=flags)
 
 
 def python_grammar(language: Language) -> Grammar:
+    has_fields = bool(language.rule)  # Before Python 3.12, an f-string is one token.
+    in_fields: dict[str, Action] = {'":"': "colon", '":="': "colon", '"}"': "closing_brace"} if has_fields else {}
     rules = [
         Rule("[ ]+", "skip"),
         Rule(f"{LINE_END} [ ]*", "logical_line_end"),
         Rule(rf"[\\] {LINE_END}", "line_end"),
         Rule(r'"#" [^\r\n\x00\x80-\xFF]*', "skip"),
         Rule(r'"#" [^\r\n\x00]*', "wide_skip"),
-        *fixed_texts(language.keywords, language),
+        *(it._replace(action=in_fields.get(it.pattern, "token")) for it in fixed_texts(language.keywords, language)),
         *names("a-zA-Z_"),
-        *python_numbers(),
+        *separated_numbers("jJ"),
     ]
     for prefix, flags in (
         ("", 0),
-        ("[uUfF]", Flag.PREFIXED),
+        ("[uU]" if has_fields else "[uUfF]", Flag.PREFIXED),
         ("[bB]", Flag.PREFIXED | Flag.BYTES),
-        ("([fF]? [rR] | [rR] [fF])", Flag.PREFIXED | Flag.RAW),
+        ("[rR]" if has_fields else "([fF]? [rR] | [rR] [fF])", Flag.PREFIXED | Flag.RAW),
         ("([bB] [rR] | [rR] [bB])", Flag.PREFIXED | Flag.RAW | Flag.BYTES),
     ):
         for quote in "\"'":
             rules += [*strings(prefix, quote, flags), *triple_strings(prefix, quote, flags)]
-    return Grammar(rules, has_layout=True)
+    texts = [Text(closer, is_raw) for closer in ("'", '"', "'''", '"""') for is_raw in (False, True) if has_fields]
+    for number, text in enumerate(texts):
+        prefix = "([fFtT] [rR] | [rR] [fFtT])" if text.is_raw else "[fFtT]"
+        rules.append(Rule(f"{prefix} {json.dumps(text.closer)}", "f_string", value=number))
+    return Grammar(rules, has_layout=True, texts=tuple(texts), symbols=language.symbols)
+
+
+def go_grammar(language: Language) -> Grammar:
+    hex_digits = '("_"? [0-9a-fA-F])+'
+    rules = [
+        Rule(r"[ \t]+", "skip"),
+        Rule(r"[\n]", "line_end"),
+        Rule(r'"//" [^\n\x00\x80-\xFF]*', "skip"),
+        Rule(r'"//" [^\n\x00]*', "wide_skip"),
+        Rule('"/*"', "block_comment"),
+        *fixed_texts(language.keywords, language),
+        *names("a-zA-Z_"),
+        Rule('"0" ("_"? [0-7])+', kind=Kind.NUMBER, flags=Flag.OCTAL),
+        *separated_numbers("i"),
+        Rule(
+            f'"0" [xX] {hex_digits} ("." ({hex_digits})?)? [pP] [+-]? [0-9]+',
+            kind=Kind.NUMBER,
+            flags=Flag.HEX | Flag.FLOAT,
+        ),
+        *strings("", '"', 0),
+        *strings("", "'", 0),
+        Rule(r"[`] [^`\x00]* [`]", "wide_token", Kind.STRING, Flag.RULE | Flag.AS_STRING | Flag.RAW, 1 | 1 << 16),
+    ]
+
+    def ends_statement(rule: Rule) -> bool:
+        is_fixed = rule.kind in (Kind.KEYWORD, Kind.SYMBOL)
+        return (f"'{json.loads(rule.pattern)}'" if is_fixed else Kind(rule.kind).name) in language.newline_after
+
+    return Grammar([rule._replace(ends_statement=ends_statement(rule)) for rule in rules], inserts_newlines=True)
 
 
 def json_grammar(language: Language) -> Grammar:
@@ -188,5 +235,12 @@ def rules_grammar(language: Language) -> Grammar:
 
 
 def grammar_of(language: Language) -> Grammar:
-    writers = {"c11": c_grammar, "python3.11": python_grammar, "json": json_grammar, "rules": rules_grammar}
+    writers = {
+        "c": c_grammar,
+        "python": python_grammar,
+        "python3.11": python_grammar,
+        "go": go_grammar,
+        "json": json_grammar,
+        "rules": rules_grammar,
+    }
     return writers[language.name](language)
