@@ -128,17 +128,37 @@ static bool *guard_of(Work *work, const GramRuleSpec *rule) {
     return holds;
 }
 
-static void compile_newline_after(Work *work) {
+static bool *read_newline_after(Work *work) {
     GramCompiler *compiler = work->context->compiler;
     const GramLanguage *language = compiler->language;
     if (gram_count_texts(compiler->spec->newline_after) == 0)
-        return;
+        return NULL;
     if (language->splices || language->layout.on)
         gram_refuse(compiler, "newline_after cannot be used with splices or [indentation] (spec 12.15)");
     if (!(language->starts['\n'] & GRAM_STARTS_LINE_END))
         gram_refuse(compiler, "newline_after needs a line end in whitespace (spec 12.15)");
-    const bool *named = classes_named(work, "newline_after", compiler->spec->newline_after);
-    work->tables->newline_after = gram_keep_copy(compiler, named, work->examples.count, sizeof *named);
+    return classes_named(work, "newline_after", compiler->spec->newline_after);
+}
+
+/* Merges the classes that every list treats alike, such as the dozen after which Go inserts a semicolon. A class is
+ * numbered no higher than before, so each list is rewritten in place. */
+static uint32_t merge_classes(Work *work, uint16_t *classes, bool **lists, size_t list_count) {
+    GramCompiler *compiler = work->context->compiler;
+    GramInterner merged = {0};
+    uint32_t *numbers = gram_scratch_words(compiler, work->examples.count);
+    GramWords naming = {0};
+    for (size_t old = 0; old < work->examples.count; old++) {
+        naming.count = 0;
+        for (uint32_t list = 0; list < list_count; list++)
+            if (lists[list][old])
+                gram_push(compiler, &naming, list);
+        numbers[old] = gram_intern(compiler, &merged, gram_slice(&naming));
+        for (uint32_t list = 0; list < list_count; list++)
+            lists[list][numbers[old]] = lists[list][old];
+    }
+    for (uint32_t last = 0; last < work->tables->last_count; last++)
+        classes[last] = (uint16_t)numbers[classes[last]];
+    return merged.count;
 }
 
 void gram_classify_last_tokens(GramContext *context) {
@@ -157,13 +177,20 @@ void gram_classify_last_tokens(GramContext *context) {
         read_list(&work, "after", context->specs[i].after);
         read_list(&work, "not_after", context->specs[i].not_after);
     }
-    const uint16_t *classes = assign_classes(&work);
-    tables->class_count = (uint32_t)work.examples.count;
+    uint16_t *classes = assign_classes(&work);
+    bool *newline_after = read_newline_after(&work);
+    context->guards = (bool **)gram_scratch(compiler, context->rule_count, sizeof *context->guards);
+    bool **lists = (bool **)gram_scratch(compiler, context->rule_count + 1, sizeof *lists);
+    size_t list_count = 0;
+    if (newline_after)
+        lists[list_count++] = newline_after;
+    for (uint32_t i = 0; i < context->rule_count; i++)
+        if ((context->guards[i] = guard_of(&work, &context->specs[i])) != NULL)
+            lists[list_count++] = context->guards[i];
+
+    tables->class_count = merge_classes(&work, classes, lists, list_count);
     if (tables->class_count > 1)
         tables->classes = gram_keep_copy(compiler, classes, tables->last_count, sizeof *classes);
-
-    compile_newline_after(&work);
-    context->guards = (bool **)gram_scratch(compiler, context->rule_count, sizeof *context->guards);
-    for (uint32_t i = 0; i < context->rule_count; i++)
-        context->guards[i] = guard_of(&work, &context->specs[i]);
+    if (newline_after)
+        tables->newline_after = gram_keep_copy(compiler, newline_after, tables->class_count, sizeof *newline_after);
 }

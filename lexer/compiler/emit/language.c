@@ -205,7 +205,32 @@ static void word(GramEmitter *out, const GramWord *tables) {
     SCALAR(tables, meaning.kind);
     SCALAR(tables, meaning.flags);
     SCALAR(tables, meaning.value);
+    SCALAR(tables, meaning.moves);
     SIGNED(tables, meaning.brackets);
+}
+
+static void move(GramEmitter *out, const GramMove *tables) {
+    SCALAR(tables, situation);
+    SCALAR(tables, size);
+    SCALAR(tables, effects);
+    SCALAR(tables, last);
+    SCALAR(tables, push);
+}
+
+static void byte_set(GramEmitter *out, const GramByteSet *tables) {
+    FIXED(tables, rows);
+}
+
+static void spacing(GramEmitter *out, const GramSpacing *tables) {
+    SCALAR(tables, is_kept);
+    SCALAR(tables, is_joined);
+    SCALAR(tables, blanks);
+    SCALAR(tables, returns);
+    SCALAR(tables, feeds);
+    SCALAR(tables, blank_after_blank);
+    SCALAR(tables, end_after_blank);
+    SCALAR(tables, blank_after_end);
+    SCALAR(tables, end_after_end);
 }
 
 static void delimiter(GramEmitter *out, const GramDelimiter *tables) {
@@ -214,13 +239,18 @@ static void delimiter(GramEmitter *out, const GramDelimiter *tables) {
     FIXED(tables, plain.rows);
     FIXED(tables, escapes.rows);
     FIXED(tables, paired.rows);
+    FIXED(tables, sequels.rows);
     SCALAR(tables, kind);
     SCALAR(tables, flags);
     SCALAR(tables, escaped_flags);
+    SCALAR(tables, moves);
     SCALAR(tables, opener_length);
     SCALAR(tables, closer_length);
+    SCALAR(tables, hex_escapes);
     SCALAR(tables, wide);
+    SCALAR(tables, has_sequels);
     SCALAR(tables, nests);
+    SCALAR(tables, ends_lines);
     SCALAR(tables, is_pair);
 }
 
@@ -231,13 +261,21 @@ static void vector(GramEmitter *out, const GramVectorTables *tables) {
     FIXED(tables, roles[2].rows);
     FIXED(tables, roles[3].rows);
     SCALAR(tables, opener);
+    NESTED(tables, spacing, spacing);
+    FIXED(tables, symbols.rows);
+    RECORDS(tables, bonds, tables->on ? 128 : 0, GramByteSet, byte_set);
+    ARRAY(tables, situations, 2 * (size_t)tables->mode_count);
+    RECORDS(tables, moves, tables->move_count, GramMove, move);
+    SCALAR(tables, mode_count);
+    SCALAR(tables, move_count);
+    SCALAR(tables, starts_at_words);
     RECORDS(tables, words, tables->word_count, GramWord, word);
     ARRAY(tables, slots, tables->slot_count);
     SCALAR(tables, multiplier);
     SCALAR(tables, word_count);
     SCALAR(tables, slot_count);
     SCALAR(tables, slot_shift);
-    FIXED(tables, names.rows);
+    FIXED(tables, scanners);
     RECORDS(tables, delimiters, tables->delimiter_count, GramDelimiter, delimiter);
     SCALAR(tables, delimiter_count);
     FIXED(tables, delimiters_before);

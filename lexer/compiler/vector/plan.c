@@ -1,13 +1,9 @@
-/* The last pass: works out which matches the vector path may take, one first byte at a time. */
+/* The last pass: works out which matches the vector path may take. proofs.h has a map of its parts. */
 #include <string.h>
 
-#include "gram_scanners.h"
+#include "gram_reader.h"
 #include "passes.h"
 #include "vector/proofs.h"
-
-enum { SPACE_STARTS = GRAM_STARTS_BLANK | GRAM_STARTS_LINE_END };
-
-/* The sets. */
 
 static bool has_builtin_words(const GramLanguage *language) {
     return language->names.on || language->numbers.on || language->strings.on || language->keywords.texts.count > 0;
@@ -15,22 +11,14 @@ static bool has_builtin_words(const GramLanguage *language) {
 
 static void choose_sets(GramProofs *proofs) {
     const GramLanguage *language = proofs->language;
-    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
-        if (language->starts[byte] & SPACE_STARTS && !gram_may_give_newline(language, byte))
-            gram_byte_set_add(&proofs->space, byte);
+    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
         if (language->classes[byte] & GRAM_CLASS_WORD)
             gram_byte_set_add(&proofs->word, byte);
-    }
-    if (language->rules.rule_count > 0) {
-        gram_prove_rule_spaces(proofs);
-        if (!has_builtin_words(language))
-            proofs->word = gram_rule_word_bytes(proofs);
-    }
+    if (language->rules.rule_count > 0 && !has_builtin_words(language))
+        proofs->word = gram_rule_word_bytes(proofs);
     for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
-        bool is_space = gram_byte_set_has(&proofs->space, byte);
-        bool is_rare = byte <= ' ' || byte == '\\' || language->classes[byte] & GRAM_CLASS_QUOTE;
-        /* A line end that may give a NEWLINE is a token that is never proved. As a rare byte it would spoil a word. */
-        if (is_space || !is_rare || gram_may_give_newline(language, byte))
+        bool is_rare = byte <= ' ' || byte == 0x7F || byte == '\\' || language->classes[byte] & GRAM_CLASS_QUOTE;
+        if (!is_rare || gram_byte_set_has(&proofs->space, byte))
             gram_byte_set_add(&proofs->common, byte);
         if (is_rare) /* A word then ends at a stop wherever a name could go on. */
             gram_byte_set_remove(&proofs->word, byte);
@@ -39,117 +27,39 @@ static void choose_sets(GramProofs *proofs) {
     }
 }
 
-static void hold_text_together(GramProofs *proofs, const char *text) {
-    for (const uint8_t *at = (const uint8_t *)text; at[0] && at[1]; at++)
-        gram_hold_together(proofs, at[0], at[1]);
-}
-
-static void hold_texts_together(GramProofs *proofs, const GramTextList *texts) {
-    for (uint32_t i = 0; i < texts->count; i++)
-        hold_text_together(proofs, gram_text(texts, i));
-}
-
-/* After this, a built-in match can reach past a cut only if it is a comment or a string. */
-static void hold_markers_together(GramProofs *proofs) {
-    const GramLanguage *language = proofs->language;
-    hold_texts_together(proofs, &language->symbols.texts);
-    hold_texts_together(proofs, &language->comments.openers);
-    if (!language->names.on) {
-        hold_texts_together(proofs, &language->keywords.texts);
-        hold_texts_together(proofs, &language->keywords.spellings);
+/* Whether a rule such as `\bif` starts differently after a word. */
+static bool heeds_word_boundaries(const GramRuleTables *rules) {
+    for (size_t start = 0; start < rules->start_count; start++) {
+        const uint16_t *states = rules->start_states + start * GRAM_BEFORE_COUNT;
+        if (states[GRAM_BEFORE_WORD] != states[GRAM_BEFORE_OTHER])
+            return true;
     }
-    if (language->numbers.on) {
-        gram_byte_set_add(&proofs->numeric, '.');
-        if (language->numbers.separator == '\'')
-            gram_byte_set_add(&proofs->numeric, '\'');
-    }
-    if (language->numbers.on && language->numbers.minus) {
-        gram_byte_set_add(&proofs->numeric, '-');
-        if (language->starts['.'] & GRAM_STARTS_NUMBER)
-            hold_text_together(proofs, "-.");
-    }
-    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT && language->splices; byte++)
-        if (gram_byte_set_has(&proofs->first, byte) || gram_byte_set_has(&proofs->numeric, byte))
-            gram_hold_together(proofs, byte, '\\');
+    return false;
 }
 
-/* The built-in scanners. */
-
-/* Enters a text with the token that the exact scanner makes of it, if that is all of it and of this kind. */
-static void enter_as_scanned(GramProofs *proofs, const char *text, uint32_t kind) {
-    size_t length = strlen(text);
-    uint8_t first = (uint8_t)text[0];
-    const GramLanguage *language = proofs->language;
-    if (length > GRAM_KEY_SIZE || gram_pack_text(text, length) & GRAM_EACH_BYTE(0x80) ||
-        language->starts[first] & GRAM_STARTS_CONTINUATION || gram_first_state(&language->rules, first))
-        return;
-    GramLexer lexer;
-    GramToken match;
-    gram_lexer_init(&lexer, language, text, length, gram_diag_null_sink());
-    if (!gram_step(&lexer, &match) || match.length != length || match.kind != kind)
-        return;
-    int32_t brackets = kind == GRAM_TOKEN_SYMBOL && language->layout.on ? language->symbols.brackets[match.value] : 0;
-    gram_enter_word(proofs, text, length, (GramMeaning){kind, 0, match.value, brackets});
+/* Whether the masks never cut within what `\w+` matches. */
+static bool keeps_words_whole(const GramProofs *proofs) {
+    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
+        if (gram_before_ascii(byte) == GRAM_BEFORE_WORD && !gram_byte_set_has(&proofs->word, byte))
+            return false;
+    return true;
 }
 
-static void enter_all_as_scanned(GramProofs *proofs, const GramTextList *texts, uint32_t kind) {
-    for (uint32_t i = 0; i < texts->count; i++)
-        enter_as_scanned(proofs, gram_text(texts, i), kind);
+static bool has_symbol_with_digit(const GramTextList *symbols, uint8_t first) {
+    for (uint32_t i = 0; i < symbols->count; i++)
+        if ((uint8_t)*gram_text(symbols, i) == first && strpbrk(gram_text(symbols, i), "0123456789"))
+            return true;
+    return false;
 }
 
-/* Makes IDENT the default of each name, where the table can hold the keywords that are the exceptions. */
-static void prove_names(GramProofs *proofs) {
-    const GramLanguage *language = proofs->language;
-    const GramTextList *keywords = &language->keywords.texts;
-    bool by_table = !language->keywords.ignore_case && keywords->count < GRAM_MAX_VECTOR_WORDS;
-    for (uint8_t first = 0; first < GRAM_ASCII_COUNT; first++) {
-        if ((language->starts[first] & ~GRAM_STARTS_STRING) == GRAM_STARTS_NAME &&
-            gram_byte_set_has(&proofs->word, first) && gram_rules_leave_words(proofs, first)) {
-            gram_byte_set_add(&proofs->tables->names, first);
-            proofs->defaults[first].kind = by_table ? GRAM_TOKEN_IDENT : GRAM_UNPROVED;
-        }
-    }
-    for (uint32_t id = 0; id < keywords->count && by_table; id++) {
-        const char *text = gram_text(keywords, id);
-        size_t length = strlen(text);
-        if (gram_byte_set_has(&proofs->tables->names, (uint8_t)text[0]) &&
-            !(gram_pack_text(text, length) & GRAM_EACH_BYTE(0x80)))
-            gram_enter_word(proofs, text, length, (GramMeaning){GRAM_TOKEN_KEYWORD, 0, id, 0});
-    }
-}
-
-static void prove_numbers(GramProofs *proofs) {
-    const GramLanguage *language = proofs->language;
-    for (int first = '1'; first <= '9'; first++)
-        if (language->starts[first] == GRAM_STARTS_NUMBER && !gram_first_state(&language->rules, first))
-            proofs->defaults[first].kind = GRAM_TOKEN_NUMBER;
-    if (language->starts['0'] == GRAM_STARTS_NUMBER)
-        enter_as_scanned(proofs, "0", GRAM_TOKEN_NUMBER);
-}
-
-static void prove_builtin_words(GramProofs *proofs) {
-    const GramLanguage *language = proofs->language;
-    if (language->names.on)
-        prove_names(proofs);
-    else if (!language->keywords.ignore_case)
-        enter_all_as_scanned(proofs, &language->keywords.texts, GRAM_TOKEN_KEYWORD);
-    prove_numbers(proofs);
-    enter_all_as_scanned(proofs, &language->symbols.texts, GRAM_TOKEN_SYMBOL);
-}
-
-/* One first byte. */
-
-static void prove_first_byte(GramProofs *proofs, uint8_t first) {
-    GramVectorTables *tables = proofs->tables;
-    if (gram_byte_set_has(&proofs->space, first)) {
-        gram_byte_set_add(&tables->insignificant, first);
-    } else if (!gram_first_state(&proofs->language->rules, first)) {
-        gram_prove_comments(proofs, first);
-        gram_prove_strings(proofs, first);
-    } else if (!proofs->language->starts[first] && first != '\0' && first != '\\') {
-        gram_prove_rule_tokens(proofs, first);
-    }
-    tables->delimiters_before[first + 1] = (uint8_t)tables->delimiter_count;
+/* A string is no rival to a name, since the masks propose no word that a quote follows. Nor is one blank. A symbol is
+ * none to a number such as .5, unless it holds a digit. */
+static uint8_t scanner_of(const GramLanguage *language, uint8_t first) {
+    unsigned starts = language->starts[first];
+    if (language->names.on && (starts & ~(GRAM_STARTS_STRING | GRAM_STARTS_BLANK | GRAM_STARTS_LINE_END)) == GRAM_STARTS_NAME)
+        return language->classes[first] & GRAM_CLASS_QUOTE ? 0 : GRAM_STARTS_NAME;
+    bool is_number = (starts & ~GRAM_STARTS_SYMBOL) == GRAM_STARTS_NUMBER;
+    return is_number && !has_symbol_with_digit(&language->symbols.texts, first) ? GRAM_STARTS_NUMBER : 0;
 }
 
 static unsigned role_of(const GramProofs *proofs, uint8_t byte) {
@@ -166,39 +76,58 @@ static unsigned role_of(const GramProofs *proofs, uint8_t byte) {
 }
 
 static void write_roles(const GramProofs *proofs) {
-    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++)
-        for (unsigned role = role_of(proofs, byte), bit = 0; bit < GRAM_ROLE_BITS; bit++)
+    GramVectorTables *tables = proofs->tables;
+    for (uint8_t byte = 0; byte < GRAM_ASCII_COUNT; byte++) {
+        unsigned role = role_of(proofs, byte);
+        for (unsigned bit = 0; bit < GRAM_ROLE_BITS; bit++)
             if (role >> bit & 1)
-                gram_byte_set_add(&proofs->tables->roles[bit], byte);
+                gram_byte_set_add(&tables->roles[bit], byte);
+        if (role >= GRAM_ROLE_NUMERIC && role < GRAM_ROLE_LETTER)
+            gram_byte_set_add(&tables->symbols, byte);
+        if (gram_byte_set_has(&proofs->space, byte))
+            gram_byte_set_add(&tables->insignificant, byte);
+    }
+    tables->bonds = gram_keep_copy(proofs->compiler, proofs->bonds, GRAM_ASCII_COUNT, sizeof *proofs->bonds);
+    for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
+        tables->scanners[byte] = scanner_of(proofs->language, (uint8_t)byte);
 }
 
-/* A run takes line ends and indents itself, so no rule may match them. */
-static bool suits_layout(const GramProofs *proofs) {
-    if (!(proofs->language->line_ends & GRAM_ENDS_CRLF))
-        return false;
-    for (const char *at = " \r\n"; *at; at++)
-        if (!proofs->language->starts[(uint8_t)*at] || !gram_byte_set_has(&proofs->space, (uint8_t)*at))
-            return false;
-    return !gram_first_state(&proofs->language->rules, '\r') && !gram_first_state(&proofs->language->rules, '\n');
+static void prove(GramProofs *proofs) {
+    GramVectorTables *tables = proofs->tables;
+    choose_sets(proofs);
+    tables->starts_at_words = heeds_word_boundaries(&proofs->language->rules) && keeps_words_whole(proofs);
+    gram_row_of(proofs, &(GramMoves){0});
+    gram_prepare_verdicts(proofs);
+    gram_hold_markers_together(proofs);
+    gram_hold_rules_together(proofs);
+
+    proofs->delimiters = gram_scratch(proofs->compiler, GRAM_MAX_DELIMITERS, sizeof *proofs->delimiters);
+    for (uint8_t first = 0; first < GRAM_ASCII_COUNT; first++) {
+        gram_prove_comments(proofs, first);
+        gram_prove_strings(proofs, first);
+        gram_walk_rules(proofs, first);
+        gram_finish_delimiters(proofs, first);
+    }
+    tables->delimiters =
+        gram_keep_copy(proofs->compiler, proofs->delimiters, tables->delimiter_count, sizeof(GramDelimiter));
+
+    gram_prove_meanings(proofs);
+    gram_hash_words(proofs);
+    gram_keep_situations(proofs);
+    write_roles(proofs);
+    tables->on = true;
 }
 
 void gram_compile_vector(GramCompiler *compiler) {
-    GramVectorTables *tables = &compiler->language->vector;
-    GramProofs proofs = {.compiler = compiler, .language = compiler->language, .tables = tables};
-    tables->on = true;
-    choose_sets(&proofs);
-    if (proofs.language->layout.on && !suits_layout(&proofs)) {
-        *tables = (GramVectorTables){0};
-        return;
-    }
-
-    hold_markers_together(&proofs);
-    prove_builtin_words(&proofs);
-    proofs.delimiters = gram_scratch(compiler, GRAM_MAX_DELIMITERS, sizeof *proofs.delimiters);
-    for (uint8_t first = 0; first < GRAM_ASCII_COUNT; first++)
-        prove_first_byte(&proofs, first);
-
-    tables->delimiters = gram_keep_copy(compiler, proofs.delimiters, tables->delimiter_count, sizeof(GramDelimiter));
-    write_roles(&proofs);
-    gram_hash_words(&proofs);
+    GramLanguage *language = compiler->language;
+    GramProofs *proofs = gram_scratch(compiler, 1, sizeof *proofs);
+    proofs->compiler = compiler;
+    proofs->language = language;
+    proofs->tables = &language->vector;
+    proofs->situation_end = 1;
+    proofs->inert = *language;
+    proofs->inert.rules.callbacks = (const GramCallback *)gram_scratch(compiler, language->rules.rule_count, sizeof(GramCallback));
+    gram_prove_spacing(proofs);
+    if (proofs->situation_end > 1)
+        prove(proofs);
 }

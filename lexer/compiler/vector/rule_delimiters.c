@@ -5,6 +5,14 @@
 #include "vector/proofs.h"
 
 enum { MIN_BODY_BYTES = 32 }; /* A state that loops on fewer is no body. */
+enum { NO_KIND = UINT16_MAX };
+
+/* The kind of the rule that wins in `state`, which is EOF if it skips; or NO_KIND if there is more to it than a match. */
+static uint16_t plain_kind(const GramRuleTables *rules, uint32_t state) {
+    uint32_t rule = rules->states[state].rule;
+    bool is_plain = rule < rules->rule_count && rules->rules[rule].plain && rules->rules[rule].kind < NO_KIND;
+    return is_plain ? (uint16_t)rules->rules[rule].kind : NO_KIND;
+}
 
 static bool is_final(const GramRuleTables *rules, uint32_t state) {
     for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
@@ -29,12 +37,25 @@ static size_t collect_leading_to(const GramRuleTables *rules, uint32_t state, ui
     return count;
 }
 
-/* A byte that ends the match from `state`, or 0. */
-static uint8_t closing_byte(const GramRuleTables *rules, uint32_t state) {
+/* Whether `closer` ends the match from `state`, but for a second one, as in SQL's "a""b". */
+static bool closes(const GramRuleTables *rules, uint32_t state, uint8_t closer) {
+    uint32_t next = gram_rule_next(rules, state, closer);
+    for (unsigned byte = 0; byte <= GRAM_ASCII_COUNT; byte++)
+        if (byte != closer && gram_rule_next(rules, next, (uint8_t)byte) != GRAM_DEAD_STATE)
+            return false;
+    return closer != '\\';
+}
+
+/* A byte that ends the match from `state`, or 0. Notes in the form if it can be doubled. */
+static uint8_t closing_byte(const GramRuleTables *rules, uint32_t state, GramDelimiter *form) {
     for (uint8_t byte = '!'; byte < GRAM_ASCII_COUNT; byte++) {
         uint32_t next = gram_rule_next(rules, state, byte);
-        if (byte != '\\' && rules->states[next].rule != GRAM_RULE_NONE && is_final(rules, next))
-            return byte;
+        if (rules->states[next].rule == GRAM_RULE_NONE || next == state || !closes(rules, state, byte))
+            continue;
+        form->has_sequels = !is_final(rules, next);
+        if (form->has_sequels)
+            gram_byte_set_add(&form->sequels, byte);
+        return byte;
     }
     return 0;
 }
@@ -49,19 +70,19 @@ static bool ends_with_line(const GramProofs *proofs, GramDelimiter *form, uint32
         if (next != body && next != GRAM_DEAD_STATE)
             return false;
     }
-    form->kind = gram_plain_kind(proofs, body);
-    return form->kind != GRAM_UNPROVED;
+    form->kind = plain_kind(&proofs->language->rules, body);
+    return form->kind != NO_KIND;
 }
 
 /* As in "[^"]*" */
 static bool ends_with_byte(const GramProofs *proofs, GramDelimiter *form, uint32_t body) {
     const GramRuleTables *rules = &proofs->language->rules;
-    uint8_t closer = closing_byte(rules, body);
+    uint8_t closer = closing_byte(rules, body, form);
     if (!closer)
         return false;
     form->closer = closer;
     form->closer_length = 1;
-    form->kind = gram_plain_kind(proofs, gram_rule_next(rules, body, closer));
+    form->kind = plain_kind(rules, gram_rule_next(rules, body, closer));
     return true;
 }
 
@@ -72,7 +93,7 @@ static bool ends_with_two_bytes(const GramProofs *proofs, GramDelimiter *form, u
     while (star < '~' && gram_rule_next(rules, body, star) == body)
         star++;
     uint32_t waiting = gram_rule_next(rules, body, star);
-    uint8_t slash = closing_byte(rules, waiting);
+    uint8_t slash = closing_byte(rules, waiting, form);
     if (!slash || star == '\\' || gram_rule_next(rules, waiting, star) != waiting ||
         gram_rule_next(rules, body, slash) != body)
         return false;
@@ -86,7 +107,7 @@ static bool ends_with_two_bytes(const GramProofs *proofs, GramDelimiter *form, u
     form->wide = form->wide && wide_leads_to(rules, waiting, body);
     form->closer = star | (uint64_t)slash << 8;
     form->closer_length = 2;
-    form->kind = gram_plain_kind(proofs, gram_rule_next(rules, waiting, slash));
+    form->kind = plain_kind(rules, gram_rule_next(rules, waiting, slash));
     return true;
 }
 
@@ -106,7 +127,7 @@ static bool read_until(const GramRuleTables *rules, GramDelimiter *form, uint32_
     const GramRule *rule = &rules->rules[rules->states[state].rule];
     const char *closer = rules->texts + rule->closer;
     size_t length = strlen(closer);
-    if (rule->has_fence || !rule->quiet || rule->kind >= GRAM_NO_TOKEN || length > GRAM_KEY_SIZE ||
+    if (rule->has_fence || !rule->quiet || rule->kind >= NO_KIND || length > GRAM_KEY_SIZE ||
         !is_final(rules, state))
         return false;
     uint8_t last = (uint8_t)closer[length - 1];
@@ -118,7 +139,30 @@ static bool read_until(const GramRuleTables *rules, GramDelimiter *form, uint32_
     form->wide = true;
     form->closer = gram_pack_text(closer, length);
     form->closer_length = (uint8_t)length;
-    form->kind = rule->skip ? GRAM_NO_TOKEN : (uint16_t)rule->kind;
+    form->kind = (uint16_t)rule->kind;
+    return true;
+}
+
+/* Whether no built-in candidate can be longer than an opener. A name ends within one such as r" or x'. */
+static bool beats_builtins(const GramLanguage *language, const char *opener, size_t length) {
+    unsigned rivals = language->starts[(uint8_t)opener[0]];
+    if (!gram_has_longer_text(&language->symbols.texts, opener, length))
+        rivals &= ~GRAM_STARTS_SYMBOL;
+    for (size_t i = 0; i < length && language->names.on; i++)
+        if (!(language->classes[(uint8_t)opener[i]] & (GRAM_CLASS_WORD | GRAM_CLASS_NAME_START)))
+            rivals &= ~GRAM_STARTS_NAME;
+    return !rivals;
+}
+
+static bool leads_to(const GramProofs *proofs, uint32_t situation, const char *opener, size_t length, uint32_t goal) {
+    GramFirstStates starts = gram_start_states(proofs, proofs->situations[situation].start, true);
+    for (uint32_t i = 0; i < starts.count; i++) {
+        uint32_t state = starts.states[i];
+        for (size_t at = 0; at < length; at++)
+            state = gram_rule_next(&proofs->language->rules, state, (uint8_t)opener[at]);
+        if (state != goal)
+            return false;
+    }
     return true;
 }
 
@@ -128,8 +172,15 @@ bool gram_prove_rule_delimiter(GramProofs *proofs, const char *opener, size_t le
         .opener = gram_pack_text(opener, length), .opener_length = (uint8_t)length, .flags = GRAM_FLAG_RULE};
     uint16_t rule = rules->states[state].rule;
     bool has_until = rule < rules->rule_count && rules->rules[rule].has_until;
-    if (!(has_until ? read_until(rules, &form, state) : read_pattern(proofs, &form, state)))
+    if (!(has_until ? read_until(rules, &form, state) : read_pattern(proofs, &form, state)) || form.kind == NO_KIND)
         return false;
-    gram_add_delimiter(proofs, &form);
-    return true;
+    GramMoves moves = {0};
+    bool beats_them = beats_builtins(proofs->language, opener, length);
+    for (uint32_t at = 1; at < proofs->situation_end; at++)
+        if ((beats_them || !gram_has_builtins(proofs, at)) && leads_to(proofs, at, opener, length, state))
+            moves.in[at] = gram_move_of_kind(proofs, at, form.kind);
+    form.moves = gram_row_of(proofs, &moves);
+    if (form.moves)
+        gram_add_delimiter(proofs, form);
+    return form.moves != 0;
 }

@@ -1,4 +1,4 @@
-/* The vector path's table of tokens, and the joins that keep each of them in one piece. */
+/* The vector path's table of tokens: the meanings of the listed texts, under a hash that is nearly always perfect. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,49 +14,49 @@ uint64_t gram_pack_text(const char *text, size_t length) {
     return packed;
 }
 
-void gram_hold_together(GramProofs *proofs, uint8_t before, uint8_t after) {
-    bool after_is_word = gram_byte_set_has(&proofs->word, after);
-    if (gram_byte_set_has(&proofs->word, before)) {
-        if (!after_is_word)
-            gram_byte_set_remove(&proofs->common, after);
-    } else if (after_is_word || after >= GRAM_ASCII_COUNT || gram_byte_set_has(&proofs->space, after)) {
-        gram_byte_set_remove(&proofs->common, before);
-    } else if (gram_byte_set_has(&proofs->common, before)) {
-        gram_byte_set_add(&proofs->first, before);
-        gram_byte_set_add(&proofs->second, after);
-    }
+/* No text with this first byte, in either case, then has a meaning by its absence from the table. */
+static void drop_default(GramWord *defaults, uint8_t first) {
+    defaults[first].meaning.moves = 0;
+    if (defaults[first ^ 0x20].ending)
+        defaults[first ^ 0x20].meaning.moves = 0;
 }
 
-bool gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMeaning meaning) {
-    if (length >= GRAM_BLOCK_SIZE)
-        return true; /* The masks never propose it. */
-    if (proofs->word_count == GRAM_MAX_VECTOR_WORDS)
-        return false;
-    GramWord word = {gram_pack_text(text, length) | gram_key_padding[length], 0, meaning};
+void gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMeaning meaning) {
+    uint8_t first = (uint8_t)text[0];
+    if (proofs->word_count == GRAM_MAX_VECTOR_WORDS) {
+        drop_default(proofs->defaults, first);
+        return;
+    }
+    uint64_t fold = proofs->defaults[first].ending;
+    GramWord word = {gram_pack_text(text, length) | gram_key_padding[length] | fold, 0, meaning};
     if (length > 2 * GRAM_KEY_SIZE)
-        word.meaning = (GramMeaning){.kind = GRAM_UNPROVED};
+        word.meaning.moves = 0;
     else if (length > GRAM_KEY_SIZE)
-        word.ending = gram_pack_text(text + length - GRAM_KEY_SIZE, GRAM_KEY_SIZE);
+        word.ending = gram_pack_text(text + length - GRAM_KEY_SIZE, GRAM_KEY_SIZE) | fold;
     proofs->words =
-        gram_grow(proofs->compiler, proofs->words, &proofs->word_capacity, proofs->word_count + 1, sizeof(GramWord));
-    proofs->words[proofs->word_count++] = word;
-    return true;
+        gram_grow(proofs->compiler, proofs->words, &proofs->word_capacity, proofs->word_count + 1, sizeof *proofs->words);
+    proofs->words[proofs->word_count] = (GramListedWord){word, proofs->word_count};
+    proofs->word_count++;
 }
 
 static int compare_words(const void *one, const void *other) {
-    const GramWord *a = one, *b = other;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->ending > b->ending) - (a->ending < b->ending);
+    const GramListedWord *a = one, *b = other;
+    if (a->word.key != b->word.key)
+        return a->word.key > b->word.key ? 1 : -1;
+    if (a->word.ending != b->word.ending)
+        return a->word.ending > b->word.ending ? 1 : -1;
+    return (a->order > b->order) - (a->order < b->order);
 }
 
 static GramWord *keep_words(GramProofs *proofs) {
     GramWord *words = gram_keep(proofs->compiler, GRAM_ASCII_COUNT + 2 * proofs->word_count + 1, sizeof *words);
     uint32_t count = 0;
     for (; count < GRAM_ASCII_COUNT; count++)
-        words[count].meaning = proofs->defaults[count];
+        words[count] = proofs->defaults[count];
     if (proofs->word_count > 0)
         qsort(proofs->words, proofs->word_count, sizeof *proofs->words, compare_words);
     for (size_t i = 0; i < proofs->word_count; i++) {
-        GramWord word = proofs->words[i];
+        GramWord word = proofs->words[i].word;
         if (word.ending && word.key != words[count - 1].key)
             words[count++].key = word.key;
         words[count++] = word;
@@ -111,5 +111,5 @@ void gram_hash_words(GramProofs *proofs) {
     tables->slots = slots;
     for (const GramWord *word = words + GRAM_ASCII_COUNT; word->key; word++)
         if (words[slots[gram_vector_slot(tables, word->key)]].key != word->key)
-            words[word->key % GRAM_ASCII_COUNT].meaning.kind = GRAM_UNPROVED;
+            drop_default(words, word->key % GRAM_ASCII_COUNT);
 }

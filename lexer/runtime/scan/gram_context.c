@@ -5,13 +5,12 @@ static bool is_builtin_symbol(const GramToken *token) {
     return token->kind == GRAM_TOKEN_SYMBOL && !(token->flags & GRAM_FLAG_RULE);
 }
 
-/* Goes back to the outermost bracket that is open. If it is not among these tokens, it was noted before. */
-static void find_outermost_bracket(GramLexer *lexer, const GramToken *tokens, size_t count) {
+/* If the bracket is not among these tokens, it was noted before. */
+void gram_find_open_bracket(GramLexer *lexer, const GramToken *tokens, size_t count) {
     int64_t open = lexer->layout.brackets;
-    for (const GramToken *token = tokens + count; token > tokens;) {
+    for (const GramToken *token = tokens + count; open > 0 && token > tokens;) {
         if (is_builtin_symbol(--token) && (open -= lexer->language->symbols.brackets[token->value]) == 0) {
-            lexer->open_bracket =
-                (GramExtent){{token->start, token->line, token->start - token->column}, token->length};
+            lexer->open_bracket = gram_extent_of(token);
             return;
         }
     }
@@ -19,8 +18,7 @@ static void find_outermost_bracket(GramLexer *lexer, const GramToken *tokens, si
 
 void gram_follow_tokens(GramLexer *lexer, const GramToken *tokens, size_t count) {
     const GramRuleTables *rules = &lexer->language->rules;
-    if (lexer->layout.brackets > 0)
-        find_outermost_bracket(lexer, tokens, count);
+    gram_find_open_bracket(lexer, tokens, count);
     if (rules->brackets && rules->modes[lexer->modes.now.mode].brackets != 0)
         for (size_t i = 0; i < count; i++)
             if (is_builtin_symbol(&tokens[i]))

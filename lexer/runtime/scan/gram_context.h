@@ -63,7 +63,10 @@ static inline bool gram_pop_mode(GramModeState *modes) {
     return true;
 }
 
-/* A faster path keeps only the position and the layout up to date. This does the rest, from the tokens that it gave. */
+/* Goes back to the outermost bracket that is open, for `unclosed-bracket`. */
+void gram_find_open_bracket(GramLexer *lexer, const GramToken *tokens, size_t count);
+
+/* A short cut keeps only the position and the layout up to date. This does the rest, from the tokens that it gave. */
 void gram_follow_tokens(GramLexer *lexer, const GramToken *tokens, size_t count);
 
 #endif

@@ -38,6 +38,10 @@ static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t l
     return (GramToken){kind, 0, at.offset, length, at.line, at.offset - at.origin, 0};
 }
 
+static inline GramExtent gram_extent_of(const GramToken *token) {
+    return (GramExtent){{token->start, token->line, token->start - token->column}, token->length};
+}
+
 /* From the lexer's position to `end`. */
 static inline GramExtent gram_extent_to(const GramLexer *lexer, const uint8_t *end) {
     return (GramExtent){lexer->position, (uint32_t)(end - lexer->source) - lexer->position.offset};

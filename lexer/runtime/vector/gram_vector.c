@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "gram_context.h"
-#include "gram_keywords.h"
 #include "gram_rules.h"
 #include "gram_shortcut.h"
 #include "gram_step.h"
@@ -87,7 +86,7 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     if (!gram_between_steps(lexer) || lexer->position.offset == state->unproved)
         return 0;
     size_t count = run_on_path(lexer, tokens, capacity);
-    gram_follow_tokens(lexer, tokens, count);
+    gram_find_open_bracket(lexer, tokens, count);
     if (count < capacity)
         state->unproved = lexer->position.offset;
     state->short_runs = count < SHORT_RUN ? state->short_runs + 1 : 0;
@@ -98,10 +97,10 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     return count;
 }
 
-/* The tables hold for mode main alone. */
+/* The tables do not hold at the start of the text, where a rule such as `\A#!` may compete. */
 static bool can_run(const GramLexer *lexer) {
-    return lexer->vector.path != GRAM_PATH_SCALAR && lexer->modes.now.mode == GRAM_MAIN_MODE &&
-           !(lexer->language->layout.on && lexer->modes.count > 0);
+    return lexer->vector.path != GRAM_PATH_SCALAR && gram_first_situation(lexer) != GRAM_NO_SITUATION &&
+           !(lexer->language->rules.looks_behind && lexer->position.offset <= 3);
 }
 
 static size_t take_scalar_turn(GramLexer *lexer, GramToken *tokens, size_t capacity) {
@@ -133,16 +132,4 @@ size_t gram_take_fast_steps(GramLexer *lexer, GramToken *tokens, size_t capacity
     state->given = 0;
     state->count = (uint8_t)run(lexer, state->ahead, GRAM_LOOKAHEAD);
     return count + give_ahead(state, tokens + count, capacity - count);
-}
-
-GramMeaning gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length) {
-    uint32_t id = gram_probe_ascii_word(&language->keywords, name, length);
-    if (id == GRAM_LONG_KEYWORD) {
-        uint8_t spelling[GRAM_BLOCK_SIZE];
-        for (uint32_t i = 0; i < length; i++)
-            spelling[i] = language->keywords.ignore_case ? (uint8_t)gram_fold_ascii_word(name[i]) : name[i];
-        id = gram_find_keyword(&language->keywords, spelling, length);
-    }
-    bool is_keyword = id != GRAM_NONE;
-    return (GramMeaning){.kind = GRAM_TOKEN_IDENT + is_keyword, .value = id + !is_keyword};
 }

@@ -27,7 +27,9 @@ size_t gram_run_portable(GramLexer *lexer, GramToken *tokens, size_t capacity);
 size_t gram_run_avx2(GramLexer *lexer, GramToken *tokens, size_t capacity);
 size_t gram_run_neon(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
-/* The meaning of an ASCII name that is shorter than a block, and lies in a window. */
-GramMeaning gram_look_up_name(const GramLanguage *language, const uint8_t *name, uint32_t length);
+/* The first situation of the lexer's mode and depth (gram_vector_tables.h), or GRAM_NO_SITUATION. */
+static inline uint32_t gram_first_situation(const GramLexer *lexer) {
+    return lexer->language->vector.situations[2 * lexer->modes.now.mode + (lexer->modes.now.depth > 0)];
+}
 
 #endif

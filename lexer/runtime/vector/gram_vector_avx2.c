@@ -24,6 +24,14 @@ INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
     return to_mask(_mm256_cmpeq_epi8(block.low, wanted), _mm256_cmpeq_epi8(block.high, wanted));
 }
 
+/* A byte keeps its top bit under the subtraction only if it is high enough. */
+INLINE uint64_t bytes_from(Block block, uint8_t least) {
+    if (least == 0x80)
+        return to_mask(block.low, block.high);
+    __m256i excess = _mm256_set1_epi8((char)(least - 0x80));
+    return to_mask(_mm256_subs_epu8(block.low, excess), _mm256_subs_epu8(block.high, excess));
+}
+
 /* A shuffle gives a byte beyond ASCII an empty row. */
 INLINE __m256i half_in(__m256i bytes, __m256i rows) {
     __m256i bits = _mm256_set1_epi64x((long long)0x8040201008040201);

@@ -3,7 +3,7 @@
 #define GRAM_VECTOR_CURSOR_H
 
 #include "gram_bytes.h"
-#include "gram_step.h"
+#include "gram_context.h"
 #include "gram_vector_bits.h"
 
 typedef struct {
@@ -11,7 +11,32 @@ typedef struct {
     const GramVectorTables *tables;
     GramPosition at;
     GramToken *out, *limit; /* A run may write to a slot before it knows that a token is due, but never at `limit`. */
+    uint32_t situation;
+    uint32_t first_situation; /* Of this mode and depth. The lexer's `last` is out of date, and is the difference. */
 } Cursor;
+
+/* Reads the situation from the lexer. Returns whether a run can be in it. */
+INLINE bool enter_situation(Cursor *cursor) {
+    cursor->first_situation = gram_first_situation(cursor->lexer);
+    cursor->situation = cursor->first_situation + cursor->lexer->last;
+    return cursor->first_situation != GRAM_NO_SITUATION;
+}
+
+INLINE void store_last_token(const Cursor *cursor) {
+    cursor->lexer->last = cursor->situation - cursor->first_situation;
+}
+
+INLINE const GramMove *move_here(const Cursor *cursor, uint32_t row) {
+    return &cursor->tables->moves[row + cursor->situation];
+}
+
+/* The move of a token that has no row, since a scanner gave it. It is no comment, and no symbol. */
+INLINE void follow_token(Cursor *cursor, uint32_t kind, uint32_t value) {
+    if (!cursor->lexer->language->context.classes)
+        return;
+    gram_note_last_token(cursor->lexer, kind, value);
+    cursor->situation = cursor->first_situation + cursor->lexer->last;
+}
 
 INLINE size_t room(const Cursor *cursor) {
     return (size_t)(cursor->limit - cursor->out);
@@ -52,7 +77,12 @@ INLINE uint64_t lone_returns(uint64_t returns, uint64_t feeds) {
     return returns & ~(feeds >> 1);
 }
 
-/* Moves over the first `length` bytes of a block of ASCII text, 64 at most, without a branch. */
+/* The bits of `mask` after the last LF. */
+INLINE uint64_t on_last_line(uint64_t mask, uint64_t feeds) {
+    return feeds ? mask >> highest_bit(feeds) : mask;
+}
+
+/* Moves over the first `length` bytes of ASCII text, whose LFs are all in its first block, without a branch. */
 INLINE GramPosition moved(GramPosition at, uint32_t length, uint64_t feeds) {
     uint64_t passed = length < GRAM_BLOCK_SIZE ? bits_below(feeds, length) : feeds;
     uint32_t block_end = at.offset + GRAM_BLOCK_SIZE;

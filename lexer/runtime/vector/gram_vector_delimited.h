@@ -2,8 +2,7 @@
 #ifndef GRAM_VECTOR_DELIMITED_H
 #define GRAM_VECTOR_DELIMITED_H
 
-#include "gram_utf8.h"
-#include "gram_vector_cursor.h"
+#include "gram_vector_bodies.h"
 
 typedef struct {
     const GramDelimiter *form;
@@ -15,14 +14,23 @@ typedef struct {
 
 typedef enum { SEARCH_GOES_ON, SEARCH_FOUND, SEARCH_FAILED } SearchStatus;
 
+/* The form with the longest opener at the cursor, if it holds in this situation; or NULL. */
 INLINE const GramDelimiter *find_opener(const Cursor *cursor) {
     const GramVectorTables *tables = cursor->tables;
     const uint8_t *text = text_at(cursor);
     if (text[0] >= 0x80)
         return NULL;
-    for (uint32_t i = tables->delimiters_before[text[0]]; i < tables->delimiters_before[text[0] + 1]; i++)
-        if (starts_with(text, tables->delimiters[i].opener, tables->delimiters[i].opener_length))
-            return &tables->delimiters[i];
+    uint32_t longest = 0, left = cursor->lexer->length - cursor->at.offset;
+    for (uint32_t i = tables->delimiters_before[text[0]]; i < tables->delimiters_before[text[0] + 1]; i++) {
+        const GramDelimiter *form = &tables->delimiters[i];
+        if (SELDOM(form->opener_length > left)) /* More text could complete it. */
+            return NULL;
+        if (!starts_with(text, form->opener, form->opener_length) || SELDOM(form->opener_length < longest))
+            continue;
+        if (USUALLY(gram_move_holds(move_here(cursor, form->moves))))
+            return form;
+        longest = form->opener_length;
+    }
     return NULL;
 }
 
@@ -33,45 +41,56 @@ INLINE void pass_bytes(Search *search, uint32_t count) {
     search->feeds >>= count;
 }
 
-/* Moves to the next byte that is not plain, and returns the text there. The padding ends it. */
-INLINE const uint8_t *pass_plain_bytes(const GramLexer *lexer, Search *search) {
+/* Takes the valid escapes and characters out of a block's stops. Returns the bytes that take no column. */
+INLINE uint64_t pass_unusual_bytes(const GramLexer *lexer, Search *search, Block block, uint64_t backslashes) {
+    const GramDelimiter *form = search->form;
+    uint64_t escapes = backslashes ? valid_escapes(block, backslashes, form) : 0;
+    uint64_t wide = form->wide ? bytes_from(block, 0x80) : 0, trails = 0;
+    if (wide && lexer->language->encoding == GRAM_ENCODING_UTF8) {
+        trails = wide & ~bytes_from(block, 0xC0);
+        wide = valid_characters(block, trails);
+        if (lexer->language->line_ends & GRAM_ENDS_WIDE)
+            wide &= ~wide_line_ends(block);
+    } else if (lexer->length - search->at.offset < GRAM_BLOCK_SIZE) {
+        wide = bits_below(wide, lexer->length - search->at.offset); /* Not the padding. */
+    }
+    search->stops &= ~(escapes | wide);
+
+    uint64_t passed = escapes & (search->stops - 1) & ~search->stops;
+    if (passed) {
+        search->flags |= form->escaped_flags;
+        search->floor = search->at.offset + highest_bit(passed) + 1;
+    }
+    /* What lies past the next stop is looked at anew, if the search gets there. */
+    search->stops |= (escapes | wide) & ~(search->stops ^ (search->stops - 1));
+    return trails;
+}
+
+/* Moves to the next byte that needs a second look, and returns the text there. The padding ends it. */
+INLINE const uint8_t *pass_body(const GramLexer *lexer, Search *search) {
+    uint64_t trails = 0;
     while (!search->stops) {
         Block block = load_block(window(lexer, search->at.offset));
         search->feeds = bytes_equal(block, '\n');
         search->stops =
             ~mask_of(mark_bytes(block, &search->form->plain)) | lone_returns(bytes_equal(block, '\r'), search->feeds);
-        if (!search->stops)
+        uint64_t backslashes = bytes_equal(block, '\\') & search->stops;
+        uint64_t first_stop = search->stops & (0 - search->stops);
+        trails = first_stop & (backslashes | bytes_from(block, 0x80))
+                     ? pass_unusual_bytes(lexer, search, block, backslashes)
+                     : 0;
+        if (!search->stops) {
             search->at = moved(search->at, GRAM_BLOCK_SIZE, search->feeds);
+            search->at.origin += count_bits(on_last_line(trails, search->feeds));
+        }
     }
     uint32_t count = lowest_bit(search->stops);
     search->at = moved(search->at, count, search->feeds);
+    if (SELDOM(trails))
+        search->at.origin += count_bits(on_last_line(bits_below(trails, count), bits_below(search->feeds, count)));
     search->stops >>= count;
     search->feeds >>= count;
     return window(lexer, search->at.offset);
-}
-
-INLINE SearchStatus pass_wide_characters(const GramLexer *lexer, Search *search) {
-    const uint8_t *at = lexer->source + search->at.offset, *end = lexer->source + lexer->length;
-    if (!search->form->wide || at == end)
-        return SEARCH_FAILED;
-    do {
-        GramUnit unit = gram_read_unit(at, end);
-        if (unit.code == GRAM_ILL_FORMED)
-            return SEARCH_FAILED;
-        at += unit.length;
-        pass_bytes(search, unit.length);
-        search->at.origin += unit.length - 1;
-    } while (at < end && *at >= 0x80);
-    return SEARCH_GOES_ON;
-}
-
-INLINE SearchStatus pass_escape(Search *search, const uint8_t *text) {
-    if (!gram_byte_set_has(&search->form->escapes, text[1]))
-        return SEARCH_FAILED;
-    search->flags |= search->form->escaped_flags;
-    pass_bytes(search, 2);
-    search->floor = search->at.offset;
-    return SEARCH_GOES_ON;
 }
 
 /* The search stops at the closer's last byte and looks back, since a comment holds fewer slashes than stars. */
@@ -87,13 +106,16 @@ INLINE SearchStatus pass_marker(const GramLexer *lexer, Search *search, const ui
 }
 
 INLINE SearchStatus search_on(const GramLexer *lexer, Search *search) {
-    const uint8_t *text = pass_plain_bytes(lexer, search);
-    if (text[0] >= 0x80)
-        return pass_wide_characters(lexer, search);
-    if (text[0] == '\\')
-        return pass_escape(search, text);
-    /* A CRLF that the end of a block has split is one line end after all. */
-    if (text[0] == '\r' && gram_byte_set_has(&search->form->plain, '\r')) {
+    uint32_t from = search->at.offset;
+    bool is_new_block = !search->stops;
+    const uint8_t *text = pass_body(lexer, search);
+    /* An escape or a character that the end of a block has split is whole in a block that starts with it. */
+    if (SELDOM(text[0] >= 0x80 || text[0] == '\\')) {
+        search->stops = 0;
+        return is_new_block && search->at.offset == from ? SEARCH_FAILED : SEARCH_GOES_ON;
+    }
+    /* So is a CRLF one line end after all. */
+    if (SELDOM(text[0] == '\r') && gram_byte_set_has(&search->form->plain, '\r')) {
         pass_bytes(search, 1);
         return text[1] == '\n' ? SEARCH_GOES_ON : SEARCH_FAILED;
     }
@@ -103,12 +125,24 @@ INLINE SearchStatus search_on(const GramLexer *lexer, Search *search) {
     return text[0] == '\n' || (text[0] == '\r' && text[1] == '\n') ? SEARCH_FOUND : SEARCH_FAILED;
 }
 
+/* Whether the match is no more than the search has found: it has no suffix, and gives no NEWLINE. */
+INLINE bool is_whole_match(const Cursor *cursor, const Search *search) {
+    const GramDelimiter *form = search->form;
+    uint8_t next = *window(cursor->lexer, search->at.offset);
+    if (SELDOM(form->has_sequels && (next >= 0x80 || gram_byte_set_has(&form->sequels, next))))
+        return false;
+    if (USUALLY(!form->ends_lines) || search->at.line == cursor->at.line)
+        return true;
+    store_last_token(cursor);
+    return !gram_newline_is_due(cursor->lexer);
+}
+
 /* Takes the comment or string at the cursor, if it is of a proved form and has nothing unusual in it. There must be
  * room for a token. */
 INLINE bool take_delimited(Cursor *cursor, const GramDelimiter *form) {
     GramVectorState *state = &cursor->lexer->vector;
     /* No text is searched in vain twice, so that time stays linear. */
-    if (!form || form->kind == GRAM_UNPROVED || cursor->at.offset < state->searched)
+    if (!form || cursor->at.offset < state->searched)
         return false;
     Search search = {form, cursor->at, cursor->at.offset + form->opener_length, form->flags, 0, 0};
     search.at.offset = search.floor;
@@ -116,13 +150,15 @@ INLINE bool take_delimited(Cursor *cursor, const GramDelimiter *form) {
     do
         status = search_on(cursor->lexer, &search);
     while (status == SEARCH_GOES_ON);
-    if (status == SEARCH_FAILED) {
+    if (status == SEARCH_FAILED || !is_whole_match(cursor, &search)) {
         state->searched = search.at.offset;
         return false;
     }
 
-    if (form->kind != GRAM_NO_TOKEN)
-        write_token(cursor->out++, cursor->at, form->kind, search.flags, search.at.offset - cursor->at.offset);
+    const GramMove *move = move_here(cursor, form->moves);
+    write_token(cursor->out, cursor->at, form->kind, search.flags, search.at.offset - cursor->at.offset);
+    cursor->out += move->size != 0;
+    cursor->situation = move->situation;
     if (form->is_pair) {
         state->quote = (uint8_t)form->opener;
         state->quoted = form->paired;

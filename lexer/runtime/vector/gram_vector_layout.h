@@ -27,12 +27,14 @@ INLINE bool take_gap(Cursor *cursor, Gap gap) {
     GramLayoutState *layout = &lexer->layout;
     if (gap.length == 0)
         return false;
-    if (SELDOM(layout->brackets > 0)) {
+    if (SELDOM(!gram_layout_is_active(lexer))) {
         cursor->at = moved(cursor->at, gap.length, gap.feeds);
         return true;
     }
-    if (layout->line_has_begun)
+    if (layout->line_has_begun) {
         write_token(cursor->out++, cursor->at, GRAM_TOKEN_NEWLINE, 0, 2 - (gap.feeds & 1));
+        follow_token(cursor, GRAM_TOKEN_NEWLINE, 0);
+    }
     cursor->at = moved(cursor->at, gap.length, gap.feeds);
 
     layout->line_has_begun = false;

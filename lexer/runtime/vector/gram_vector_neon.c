@@ -26,6 +26,12 @@ INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
                    vceqq_u8(block.val[3], wanted));
 }
 
+INLINE uint64_t bytes_from(Block block, uint8_t least) {
+    uint8x16_t bound = vdupq_n_u8(least);
+    return to_mask(vcgeq_u8(block.val[0], bound), vcgeq_u8(block.val[1], bound), vcgeq_u8(block.val[2], bound),
+                   vcgeq_u8(block.val[3], bound));
+}
+
 /* A byte beyond ASCII has no bit. */
 INLINE uint8x16_t quarter_in(uint8x16_t bytes, uint8x16_t rows) {
     uint8x16_t bits = vcombine_u8(vcreate_u8(0x8040201008040201), vdup_n_u8(0));

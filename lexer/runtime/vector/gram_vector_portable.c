@@ -17,6 +17,14 @@ INLINE uint64_t bytes_equal(Block block, uint8_t byte) {
     return mask;
 }
 
+/* The bytes from `least` on, which is beyond ASCII. */
+INLINE uint64_t bytes_from(Block block, uint8_t least) {
+    uint64_t mask = 0;
+    for (unsigned i = 0; i < GRAM_BLOCK_SIZE; i++)
+        mask |= (uint64_t)(block[i] >= least) << i;
+    return mask;
+}
+
 /* The bytes of a set, in the form that is cheapest to keep until the mask is needed. */
 typedef uint64_t Marks;
 

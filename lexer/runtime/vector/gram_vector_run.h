@@ -3,17 +3,23 @@
  * A lexer that branches on each token's class spends most of its time on the branches that the processor guesses
  * wrong. This one reads 64 bytes at a time and turns each set of bytes into a mask of 64 bits:
  *
- *     text      n += f(x, "a b"); @
- *     space     .1..1....1.......1.
- *     joined    ...1.......1111....     continues the token before it
- *     stops     ..................1     the masks do not know this byte
+ *     text      n += f(1.5, "a b"); \
+ *     space     .1..1......1.......1.
+ *     joined    ...1....1....1111....     continues the token before it
+ *     unusual   ........1............     its token needs a scanner
+ *     stops     ....................1     the masks do not know this byte
  *
- * Starts and ends follow by shifts, and lines and columns by counting bits. The masks only propose a token. One probe
- * of a table then gives its kind and value, or says that it is not proved. A number that is more than a few digits
- * goes to the exact scanner's own function. At a stop the run searches for the end of a
- * comment or string, or takes a line end; the next block starts right after it.
+ * Starts and ends follow by shifts, and lines and columns by counting bits. The masks only propose a token. It is then
+ * proved in the cheapest way that works:
  *
- * Everything else is left to gram_step, so a run never reports a diagnostic or calls a callback.
+ *     gram_vector_tokens.h      One probe of a table gives its kind and value, and whether they hold in this context.
+ *     gram_vector_retries.h     A long word, or one that changes the mode, takes a second probe. `=-` takes a second
+ *                               cut. 1.5 and `größe` go to the exact scanner's own functions.
+ *     gram_vector_delimited.h   At a stop the run searches for the end of a comment or string,
+ *     gram_vector_layout.h      or takes a line end and an indent. The next block starts right after it.
+ *
+ * Everything else is left to gram_step, so a run never reports a diagnostic or calls a callback. Nor does it take a
+ * step that more text after the end of the source could change.
  *
  * A file includes this after it has defined INLINE and the block operations; see gram_vector_portable.c.
  */
@@ -22,7 +28,49 @@
 
 #include "gram_vector_delimited.h"
 #include "gram_vector_layout.h"
-#include "gram_vector_tokens.h"
+#include "gram_vector_retries.h"
+
+/* Ends the cuts where the caller's array is full. */
+INLINE void fit_cuts(Cuts *cuts, size_t count) {
+    if (count_bits(cuts->ends) <= count)
+        return;
+    uint64_t surplus = cuts->ends;
+    for (; count > 0; count--)
+        surplus &= surplus - 1;
+    cuts->ends ^= surplus;
+    cuts->length = highest_bit(cuts->ends | 1);
+    cuts->stopped = true;
+}
+
+/* As at the `if` of `1if`. */
+INLINE bool is_within_word(const Cursor *cursor) {
+    return gram_before_ascii(cursor->lexer->source[cursor->at.offset - 1]) == GRAM_BEFORE_WORD &&
+           gram_before_ascii(*text_at(cursor)) == GRAM_BEFORE_WORD;
+}
+
+/* Gives the tokens of one block and moves past them. Returns whether another block can go on from there. */
+INLINE bool take_cuts(Cursor *cursor, Cuts cuts, bool has_layout) {
+    if (SELDOM(cursor->tables->starts_at_words) && is_within_word(cursor))
+        return false;
+    if (SELDOM(room(cursor) < GRAM_BLOCK_SIZE))
+        fit_cuts(&cuts, room(cursor));
+    uint32_t start = cursor->at.offset;
+    do
+        give_known_tokens(cursor, &cuts, text_at(cursor), has_layout);
+    while (SELDOM(cuts.ends) && retry(cursor, &cuts, text_at(cursor)));
+
+    if (cuts.ends) {
+        cursor->at = moved(cursor->at, lowest_bit(cuts.starts), cuts.feeds);
+        return false;
+    }
+    cursor->at = moved(cursor->at, cuts.length, cuts.feeds);
+    return !cuts.stopped && cursor->at.offset != start;
+}
+
+/* Whether there is room for a token, and the mode is still one that the tables know. */
+INLINE bool can_go_on(const Cursor *cursor) {
+    return has_room(cursor) && cursor->first_situation != GRAM_NO_SITUATION;
+}
 
 /* Skips a backslash and a line end between tokens (1.8). No language has both splices and layout. */
 INLINE bool take_splice(Cursor *cursor) {
@@ -54,11 +102,11 @@ INLINE void take_blocks(Cursor *cursor) {
 INLINE void run_without_layout(Cursor *cursor) {
     do
         take_blocks(cursor);
-    while (has_room(cursor) && (take_delimited(cursor, find_opener(cursor)) || take_splice(cursor)));
+    while (can_go_on(cursor) && (take_delimited(cursor, find_opener(cursor)) || take_splice(cursor)));
 }
 
-INLINE bool is_significant(const GramDelimiter *form) {
-    return form->kind != GRAM_NO_TOKEN && form->kind != GRAM_TOKEN_COMMENT;
+INLINE bool is_significant(const Cursor *cursor, const GramDelimiter *form) {
+    return move_here(cursor, form->moves)->size != 0 && form->kind != GRAM_TOKEN_COMMENT;
 }
 
 /* Takes blank lines and comments, up to a match that is significant if it is proved at all. */
@@ -69,7 +117,7 @@ INLINE bool take_empty_lines(Cursor *cursor) {
             cursor->lexer->layout.line_has_begun)
             return true;
         const GramDelimiter *form = find_opener(cursor);
-        bool taken = form ? !is_significant(form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
+        bool taken = form ? !is_significant(cursor, form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
         if (!taken)
             return false;
     }
@@ -85,7 +133,7 @@ INLINE bool take_line(Cursor *cursor, MarkedBlock block) {
         Gap gap = measure_gap(window(cursor->lexer, line_end));
         if (SELDOM(take_cuts(cursor, cuts, true)))
             continue;
-        if (SELDOM(!has_room(cursor)))
+        if (SELDOM(!can_go_on(cursor)))
             return false;
         if (USUALLY(cursor->at.offset == line_end) && USUALLY(gap.length > 0))
             return take_gap(cursor, gap);
@@ -119,12 +167,14 @@ INLINE void run_with_layout(Cursor *cursor) {
 }
 
 INLINE size_t run_blocks(GramLexer *lexer, GramToken *tokens, size_t capacity) {
-    Cursor cursor = {lexer, &lexer->language->vector, lexer->position, tokens, tokens + capacity};
+    Cursor cursor = {lexer, &lexer->language->vector, lexer->position, tokens, tokens + capacity, 0, 0};
+    enter_situation(&cursor);
     if (lexer->language->layout.on)
         run_with_layout(&cursor);
     else
         run_without_layout(&cursor);
     lexer->position = cursor.at;
+    store_last_token(&cursor);
     return (size_t)(cursor.out - tokens);
 }
 
