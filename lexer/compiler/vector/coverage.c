@@ -25,7 +25,7 @@ static const struct {
                 "escapes", "triple", "escaped_newlines", "octal_escapes", "named_escapes", "control_characters",
                 "hex_escapes", "unicode_escapes", "surrogates", "unknown_escapes", "long_character_prefixes",
                 "multiline", "doubled_quotes", "no_backslash", "decimal_escapes", "braced_escapes", "braced_separator",
-                "braced_limit", "skip_escapes")},
+                "braced_limit", "skip_escapes", "suffix")},
     {&gram_comment_options, GRAM_TEXTS("line", "block", "nested", "keep", "closed_by_end")},
     {&gram_indent_options, GRAM_TEXTS("mode", "tab_width", "max_depth", "consistent_tabs", "brackets", "continuation")},
     {&gram_rule_options,

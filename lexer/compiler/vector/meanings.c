@@ -64,6 +64,7 @@ static Outcome scan(GramProofs *proofs, uint32_t situation, const char *text, si
     gram_lexer_init(&proofs->lexer, &proofs->inert, source, length + 2, gram_diag_callback_sink(count_report, &reports));
     GramLexer *lexer = lexer_in(proofs, situation);
     lexer->position.offset = 1;
+    lexer->phase = GRAM_PHASE_STEPPING;
 
     GramToken token = {0};
     Outcome outcome = {.is_given = gram_step(lexer, &token), .verdict = verdict};

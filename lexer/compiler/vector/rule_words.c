@@ -281,10 +281,10 @@ static void hold_words(GramProofs *proofs, uint8_t first, uint32_t state) {
 
 void gram_hold_rules_together(GramProofs *proofs) {
     for (uint8_t first = '!'; first < GRAM_ASCII_COUNT; first++) {
-        if (gram_byte_set_has(&proofs->word, first)) /* Only for the sake of main. */
-            visit_first_states(proofs, first, 1 + proofs->language->context.class_count, hold_words);
-        else
+        if (!gram_byte_set_has(&proofs->word, first))
             visit_first_states(proofs, first, proofs->situation_end, hold_symbols);
+        else if (gram_is_letter(first) || gram_is_digit(first)) /* Only for the usual words, and only in main. */
+            visit_first_states(proofs, first, 1 + proofs->language->context.class_count, hold_words);
     }
 }
 

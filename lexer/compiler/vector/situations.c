@@ -36,7 +36,7 @@ static void add_state(GramFirstStates *all, uint32_t state) {
     all->states[all->count++] = state;
 }
 
-/* Where rules look behind, no run begins at the start of the text. So `\A#!` costs nothing. */
+/* No run takes the first step, so `\A#!` costs nothing. */
 GramFirstStates gram_start_states(const GramProofs *proofs, uint32_t start, bool after_word) {
     const uint16_t *states = proofs->language->rules.start_states + (size_t)start * GRAM_BEFORE_COUNT;
     GramFirstStates all = {.count = 0};

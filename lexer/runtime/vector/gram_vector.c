@@ -97,10 +97,8 @@ static size_t run(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     return count;
 }
 
-/* The tables do not hold at the start of the text, where a rule such as `\A#!` may compete. */
 static bool can_run(const GramLexer *lexer) {
-    return lexer->vector.path != GRAM_PATH_SCALAR && gram_first_situation(lexer) != GRAM_NO_SITUATION &&
-           !(lexer->language->rules.looks_behind && lexer->position.offset <= 3);
+    return lexer->vector.path != GRAM_PATH_SCALAR && gram_first_situation(lexer) != GRAM_NO_SITUATION;
 }
 
 static size_t take_scalar_turn(GramLexer *lexer, GramToken *tokens, size_t capacity) {

@@ -92,7 +92,7 @@ INLINE bool is_left_to_builtins(const Cursor *cursor, uint32_t offset) {
     if (!gram_mode_has_builtins(lexer))
         return false;
     store_last_token(cursor);
-    GramPlace start = {gram_start_state(rules, gram_current_start(lexer), lexer->source, offset), offset};
+    GramPlace start = {gram_start_state(lexer, gram_current_start(lexer), offset), offset};
     uint32_t limit = lexer->length - offset > GRAM_BLOCK_SIZE ? offset + GRAM_BLOCK_SIZE : lexer->length;
     GramScan scan = gram_scan_rules_to(rules, lexer->source, lexer->length, limit, (GramScan){start, start});
     return scan.now.state == GRAM_DEAD_STATE && scan.matched.offset == offset;

@@ -44,7 +44,7 @@ INLINE void fit_cuts(Cuts *cuts, size_t count) {
 
 /* As at the `if` of `1if`. */
 INLINE bool is_within_word(const Cursor *cursor) {
-    return gram_before_ascii(cursor->lexer->source[cursor->at.offset - 1]) == GRAM_BEFORE_WORD &&
+    return gram_before(cursor->lexer, cursor->at.offset) == GRAM_BEFORE_WORD &&
            gram_before_ascii(*text_at(cursor)) == GRAM_BEFORE_WORD;
 }
 
