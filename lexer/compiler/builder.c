@@ -66,7 +66,7 @@ static GramRoute route_of(const GramLanguage *language, uint8_t byte, bool quote
     case GRAM_STARTS_SYMBOL:
         return GRAM_ROUTE_SYMBOL;
     case GRAM_STARTS_STRING:
-        return GRAM_ROUTE_STRING;
+        return language->rules.string_suffix ? GRAM_ROUTE_STEP : GRAM_ROUTE_STRING;
     case GRAM_STARTS_NUMBER:
         return GRAM_ROUTE_NUMBER;
     default:

@@ -28,7 +28,7 @@ static GramEdge edge_of_space(const GramProofs *proofs, uint8_t last) {
     }
     uint64_t blanks = last == '\n' ? spacing->blank_after_end : spacing->blank_after_blank;
     uint64_t ends = last == '\n' ? spacing->end_after_end : spacing->end_after_blank;
-    for (uint8_t byte = 1; byte <= ' '; byte++)
+    for (uint8_t byte = 1; byte < GRAM_ASCII_COUNT; byte++)
         if (gram_byte_set_has(&proofs->space, byte) && (gram_is_cr_or_lf(byte) ? ends : blanks))
             gram_byte_set_add(&edge.inside, byte);
     edge.followers = gram_byte_set_without(every_byte(), &edge.inside);

@@ -192,7 +192,8 @@ static bool is_always_valid(const GramStringTables *strings, uint8_t key, uint32
     bool is_narrow = form & GRAM_FORM_NARROW;
     uint8_t last_octal = is_narrow ? '3' : '7', last_decimal = is_narrow ? '1' : '9';
     return form & GRAM_FLAG_RAW || gram_is_simple_escape(strings, key) ||
-           (key >= '0' && ((strings->octal_escapes && key <= last_octal) || (strings->decimal_escapes && key <= last_decimal)));
+           (key >= '0' &&
+            ((strings->octal_escapes && key <= last_octal) || (strings->decimal_escapes && key <= last_decimal)));
 }
 
 static uint8_t hex_escapes_of(const GramStringTables *strings, uint32_t form) {

@@ -18,13 +18,6 @@ void gram_list_text(GramProofs *proofs, const char *text, size_t length) {
 
 /* Asking the exact scanner. */
 
-typedef struct {
-    bool is_proved, is_given;
-    bool keeps_last; /* Or may have: it leaves the class that it found. */
-    GramMeaning meaning;
-    uint32_t verdict, last;
-} Outcome;
-
 static void count_report(const GramDiagnostic *diagnostic, void *count) {
     (void)diagnostic;
     ++*(uint32_t *)count;
@@ -56,18 +49,19 @@ static uint8_t some_follower(const GramProofs *proofs, const char *text, size_t 
     return byte;
 }
 
-static Outcome scan(GramProofs *proofs, uint32_t situation, const char *text, size_t length, uint32_t verdict) {
+static GramOutcome scan(GramProofs *proofs, uint32_t situation, const char *text, size_t length, uint32_t verdict) {
     char source[GRAM_BLOCK_SIZE + 2] = "!";
     memcpy(source + 1, text, length);
     source[length + 1] = (char)some_follower(proofs, text, length);
     uint32_t reports = 0;
-    gram_lexer_init(&proofs->lexer, &proofs->inert, source, length + 2, gram_diag_callback_sink(count_report, &reports));
+    gram_lexer_init(&proofs->lexer, &proofs->inert, source, length + 2,
+                    gram_diag_callback_sink(count_report, &reports));
     GramLexer *lexer = lexer_in(proofs, situation);
     lexer->position.offset = 1;
     lexer->phase = GRAM_PHASE_STEPPING;
 
     GramToken token = {0};
-    Outcome outcome = {.is_given = gram_step(lexer, &token), .verdict = verdict};
+    GramOutcome outcome = {.is_given = gram_step(lexer, &token), .verdict = verdict};
     outcome.meaning = (GramMeaning){token.kind, token.flags, token.value, 0, (int16_t)(lexer->layout.brackets - 1)};
     outcome.last = lexer->last;
     outcome.keeps_last = lexer->last == proofs->situations[situation].last;
@@ -89,11 +83,11 @@ static bool opens_more(const GramProofs *proofs, const char *text, size_t length
     for (size_t i = 0; i < length; i++)
         digits += gram_is_digit((uint8_t)text[i]);
     return starts & GRAM_STARTS_CONTINUATION || (starts & GRAM_STARTS_NUMBER && digits > 0 && digits < length) ||
-           (starts & GRAM_STARTS_COMMENT &&
-            gram_take_longest(&reader, &(const uint8_t *){(const uint8_t *)text}, &language->comments.trie) != GRAM_NONE);
+           (starts & GRAM_STARTS_COMMENT && gram_take_longest(&reader, &(const uint8_t *){(const uint8_t *)text},
+                                                              &language->comments.trie) != GRAM_NONE);
 }
 
-static GramMove move_of(const GramProofs *proofs, uint32_t situation, const Outcome *outcome) {
+static GramMove move_of(const GramProofs *proofs, uint32_t situation, const GramOutcome *outcome) {
     const GramRuleTables *rules = &proofs->language->rules;
     GramMove move = gram_plain_move(proofs, situation, outcome->last, outcome->is_given);
     if (outcome->verdict != GRAM_BUILTIN_WINS) {
@@ -114,14 +108,14 @@ static GramMove move_of(const GramProofs *proofs, uint32_t situation, const Outc
 /* Fills `outcomes` for the situations that are `allowed`, or for all. Most texts mean the same in all, and are scanned
  * once. */
 static void scan_everywhere(GramProofs *proofs, const char *text, size_t length, const bool *allowed,
-                            Outcome *outcomes) {
+                            GramOutcome *outcomes) {
     bool is_open = opens_more(proofs, text, length), has_one_class = proofs->language->context.class_count == 1;
-    const Outcome *before = NULL;
+    const GramOutcome *before = NULL;
     for (uint32_t at = 1; at < proofs->situation_end; at++) {
         uint32_t verdict = !allowed || allowed[at] ? gram_verdict_of(proofs, at, text, length) : GRAM_UNDECIDED;
         bool has_builtins = gram_has_builtins(proofs, at);
         if (verdict == GRAM_UNDECIDED || (is_open && has_builtins))
-            outcomes[at] = (Outcome){.is_proved = false};
+            outcomes[at] = (GramOutcome){.is_proved = false};
         else if (before && has_builtins && before->verdict == verdict && (has_one_class || !before->keeps_last) &&
                  (uint8_t)text[0] > ' ')
             outcomes[at] = *before;
@@ -133,15 +127,15 @@ static void scan_everywhere(GramProofs *proofs, const char *text, size_t length,
 
 /* Meanings. */
 
-static bool gives_the_same(const Outcome *one, const Outcome *other) {
-    return !other->is_given || (one->meaning.kind == other->meaning.kind && one->meaning.flags == other->meaning.flags &&
-                                one->meaning.value == other->meaning.value &&
-                                one->meaning.brackets == other->meaning.brackets);
+static bool gives_the_same(const GramOutcome *one, const GramOutcome *other) {
+    return !other->is_given ||
+           (one->meaning.kind == other->meaning.kind && one->meaning.flags == other->meaning.flags &&
+            one->meaning.value == other->meaning.value && one->meaning.brackets == other->meaning.brackets);
 }
 
 /* Takes out of `outcomes` the meaning that most situations of main have. It holds nowhere if none is left. */
-static GramMeaning take_meaning(GramProofs *proofs, Outcome *outcomes) {
-    Outcome best = {.is_proved = false};
+static GramMeaning take_meaning(GramProofs *proofs, GramOutcome *outcomes) {
+    GramOutcome best = {.is_proved = false};
     uint32_t best_count = 0, main_end = 1 + proofs->language->context.class_count;
     for (uint32_t at = 1; at < proofs->situation_end; at++) {
         if (!outcomes[at].is_proved || (best.is_proved && gives_the_same(&best, &outcomes[at])))
@@ -193,12 +187,12 @@ static bool is_skipped_stretch(const GramProofs *proofs, uint8_t first) {
 static GramMeaning default_of(GramProofs *proofs, uint8_t first) {
     char text[GRAM_BLOCK_SIZE];
     size_t length = gram_usual_text(proofs, first, text);
-    Outcome outcomes[GRAM_MAX_SITUATIONS];
+    GramOutcome *outcomes = proofs->outcomes;
     scan_everywhere(proofs, text, length, proofs->is_usual[first], outcomes);
     for (uint32_t at = 1; at < proofs->situation_end; at++) {
-        Outcome *outcome = &outcomes[at];
+        GramOutcome *outcome = &outcomes[at];
         if (is_skipped_stretch(proofs, first))
-            *outcome = (Outcome){.is_proved = true, .verdict = GRAM_BUILTIN_WINS, .last = proofs->situations[at].last};
+            *outcome = (GramOutcome){.is_proved = true, .verdict = GRAM_BUILTIN_WINS, .last = proofs->situations[at].last};
         else if (outcome->verdict == GRAM_BUILTIN_WINS)
             outcome->is_proved &= builtins_are_uniform(proofs, first) && outcome->meaning.kind != GRAM_TOKEN_KEYWORD;
         else
@@ -261,7 +255,7 @@ static bool can_be_proposed(const GramProofs *proofs, const char *text, size_t l
 static void prove_text(GramProofs *proofs, const char *text, size_t length) {
     if (!can_be_proposed(proofs, text, length))
         return;
-    Outcome outcomes[GRAM_MAX_SITUATIONS];
+    GramOutcome *outcomes = proofs->outcomes;
     scan_everywhere(proofs, text, length, NULL, outcomes);
     bool is_folded = proofs->defaults[(uint8_t)text[0]].ending != 0;
     GramMeaning meaning = take_meaning(proofs, outcomes);

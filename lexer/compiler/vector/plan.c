@@ -56,7 +56,8 @@ static bool has_symbol_with_digit(const GramTextList *symbols, uint8_t first) {
  * none to a number such as .5, unless it holds a digit. */
 static uint8_t scanner_of(const GramLanguage *language, uint8_t first) {
     unsigned starts = language->starts[first];
-    if (language->names.on && (starts & ~(GRAM_STARTS_STRING | GRAM_STARTS_BLANK | GRAM_STARTS_LINE_END)) == GRAM_STARTS_NAME)
+    if (language->names.on &&
+        (starts & ~(GRAM_STARTS_STRING | GRAM_STARTS_BLANK | GRAM_STARTS_LINE_END)) == GRAM_STARTS_NAME)
         return language->classes[first] & GRAM_CLASS_QUOTE ? 0 : GRAM_STARTS_NAME;
     bool is_number = (starts & ~GRAM_STARTS_SYMBOL) == GRAM_STARTS_NUMBER;
     return is_number && !has_symbol_with_digit(&language->symbols.texts, first) ? GRAM_STARTS_NUMBER : 0;
@@ -126,7 +127,8 @@ void gram_compile_vector(GramCompiler *compiler) {
     proofs->tables = &language->vector;
     proofs->situation_end = 1;
     proofs->inert = *language;
-    proofs->inert.rules.callbacks = (const GramCallback *)gram_scratch(compiler, language->rules.rule_count, sizeof(GramCallback));
+    proofs->inert.rules.callbacks =
+        (const GramCallback *)gram_scratch(compiler, language->rules.rule_count, sizeof(GramCallback));
     gram_prove_spacing(proofs);
     if (proofs->situation_end > 1)
         prove(proofs);

@@ -32,6 +32,14 @@ typedef struct {
     GramMove in[GRAM_MAX_SITUATIONS];
 } GramMoves;
 
+/* What the exact scanner makes of a text in one situation. */
+typedef struct {
+    bool is_proved, is_given;
+    bool keeps_last; /* Or may have: it leaves the class that it found. */
+    GramMeaning meaning;
+    uint32_t verdict, last;
+} GramOutcome;
+
 typedef struct {
     GramWord word;
     size_t order; /* In which it was entered. */
@@ -65,6 +73,7 @@ typedef struct {
     GramDelimiter *delimiters; /* Those of the first byte at hand come last. */
 
     GramLanguage inert; /* The language without its callbacks. */
+    GramOutcome outcomes[GRAM_MAX_SITUATIONS]; /* Of the text at hand. */
     GramLexer lexer;    /* To ask the exact scanner with. */
 } GramProofs;
 

@@ -7,7 +7,8 @@
 enum { MIN_BODY_BYTES = 32 }; /* A state that loops on fewer is no body. */
 enum { NO_KIND = UINT16_MAX };
 
-/* The kind of the rule that wins in `state`, which is EOF if it skips; or NO_KIND if there is more to it than a match. */
+/* The kind of the rule that wins in `state`, which is EOF if it skips; or NO_KIND if there is more to it than a match.
+ */
 static uint16_t plain_kind(const GramRuleTables *rules, uint32_t state) {
     uint32_t rule = rules->states[state].rule;
     bool is_plain = rule < rules->rule_count && rules->rules[rule].plain && rules->rules[rule].kind < NO_KIND;
@@ -127,8 +128,7 @@ static bool read_until(const GramRuleTables *rules, GramDelimiter *form, uint32_
     const GramRule *rule = &rules->rules[rules->states[state].rule];
     const char *closer = rules->texts + rule->closer;
     size_t length = strlen(closer);
-    if (rule->has_fence || !rule->quiet || rule->kind >= NO_KIND || length > GRAM_KEY_SIZE ||
-        !is_final(rules, state))
+    if (rule->has_fence || !rule->quiet || rule->kind >= NO_KIND || length > GRAM_KEY_SIZE || !is_final(rules, state))
         return false;
     uint8_t last = (uint8_t)closer[length - 1];
     if (last <= ' ' || last == '\\' || last >= GRAM_ASCII_COUNT)

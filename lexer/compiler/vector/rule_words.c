@@ -206,8 +206,8 @@ static void walk_stretches(GramProofs *proofs, uint8_t first) {
             like++;
         bool is_usual = like == at || proofs->is_usual[first][like];
         for (uint32_t i = 0; i < firsts[at].count && like == at && is_usual; i++)
-            is_usual =
-                has_few_exceptions(proofs, first, firsts[at].states[i], gram_verdict_of(proofs, at, usual_text, length));
+            is_usual = has_few_exceptions(proofs, first, firsts[at].states[i],
+                                          gram_verdict_of(proofs, at, usual_text, length));
         proofs->is_usual[first][at] = is_usual;
     }
 }

@@ -3,7 +3,7 @@
 #include "gram_reader.h"
 #include "vector/proofs.h"
 
-enum { MAX_SKIP_STATES = 16 };
+enum { MAX_SKIP_STATES = 16, FIRST_VISIBLE = '!' };
 
 static uint64_t all_if(bool condition) {
     return condition ? UINT64_MAX : 0;
@@ -56,7 +56,7 @@ static bool is_skipped(const GramProofs *proofs, uint32_t situation, uint8_t byt
 /* Takes out of `space` what the situations from `first` on do not skip. Returns whether they skip it all. */
 static bool narrow_space(const GramProofs *proofs, uint32_t first, GramByteSet *space) {
     bool is_whole = true;
-    for (uint8_t byte = 1; byte <= ' '; byte++)
+    for (uint8_t byte = 1; byte < FIRST_VISIBLE; byte++)
         for (uint32_t at = first; at < proofs->situation_end && gram_byte_set_has(space, byte); at++)
             if (!is_skipped(proofs, at, byte, space)) {
                 gram_byte_set_remove(space, byte);
@@ -91,7 +91,7 @@ static void keep_the_rest(GramProofs *proofs) {
 
     gram_byte_set_add(&proofs->space, '\n');
     gram_byte_set_add(&proofs->space, '\r');
-    for (uint8_t byte = 1; byte <= ' ' && spacing->blanks; byte++)
+    for (uint8_t byte = 1; byte < FIRST_VISIBLE && spacing->blanks; byte++)
         if (byte == ' ' || byte == '\t' || rules_join(proofs, ' ', byte) || rules_join(proofs, '\n', byte))
             gram_byte_set_add(&proofs->space, byte);
     /* A CR that is kept is joined to its LF, so that must be kept too. */
@@ -107,7 +107,7 @@ static bool suits_layout(const GramProofs *proofs) {
 void gram_prove_spacing(GramProofs *proofs) {
     const GramLanguage *language = proofs->language;
     gram_add_situations(proofs, GRAM_MAIN_MODE);
-    for (uint8_t byte = 1; byte <= ' '; byte++)
+    for (uint8_t byte = 1; byte < FIRST_VISIBLE; byte++)
         gram_byte_set_add(&proofs->skipped, byte);
     while (!narrow_space(proofs, 1, &proofs->skipped))
         continue;

@@ -33,8 +33,8 @@ void gram_enter_word(GramProofs *proofs, const char *text, size_t length, GramMe
         word.meaning.moves = 0;
     else if (length > GRAM_KEY_SIZE)
         word.ending = gram_pack_text(text + length - GRAM_KEY_SIZE, GRAM_KEY_SIZE) | fold;
-    proofs->words =
-        gram_grow(proofs->compiler, proofs->words, &proofs->word_capacity, proofs->word_count + 1, sizeof *proofs->words);
+    proofs->words = gram_grow(proofs->compiler, proofs->words, &proofs->word_capacity, proofs->word_count + 1,
+                              sizeof *proofs->words);
     proofs->words[proofs->word_count] = (GramListedWord){word, proofs->word_count};
     proofs->word_count++;
 }

@@ -117,7 +117,8 @@ INLINE bool take_empty_lines(Cursor *cursor) {
             cursor->lexer->layout.line_has_begun)
             return true;
         const GramDelimiter *form = find_opener(cursor);
-        bool taken = form ? !is_significant(cursor, form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
+        bool taken =
+            form ? !is_significant(cursor, form) && take_delimited(cursor, form) : take_gap(cursor, measure_gap(text));
         if (!taken)
             return false;
     }

@@ -57,7 +57,8 @@ INLINE void give_known_tokens(Cursor *cursor, Cuts *cuts, const uint8_t *text, b
         uint64_t unlisted = text[it.start] * sizeof *words;
         uint64_t key = gram_load_word(text + it.start) | gram_key_padding[it.length] | word_at(words, unlisted)->ending;
         uint64_t listed = slots[key * multiplier >> shift] * sizeof *words;
-        const GramMeaning *meaning = &word_at(words, choose(word_at(words, listed)->key, key, listed, unlisted))->meaning;
+        const GramMeaning *meaning =
+            &word_at(words, choose(word_at(words, listed)->key, key, listed, unlisted))->meaning;
         const GramMove *move = &moves[meaning->moves + situation];
         if (SELDOM(move->situation == GRAM_NO_SITUATION) || SELDOM(has_layout && brackets + meaning->brackets < 0))
             break;
