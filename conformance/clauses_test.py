@@ -108,6 +108,12 @@ def test_11_7_a_callback_accepts_skips_or_rejects(build, action, skip, tokens, d
     assert lex(lexer, "a.", ("kind", "length", "value")) == (tokens, diagnostics)
 
 
+@pytest.mark.parametrize(("encoding", "length"), [("bytes", 3), ("utf-8", 4)])
+def test_11_6_only_a_language_of_bytes_lets_a_match_end_inside_a_character(build, encoding, length):
+    tokens, _ = lex(build(called(token="1:"), encoding=encoding, callback=setting(length=3)), "1:é")
+    assert tokens[0] == ("A", 0, length)
+
+
 def test_11_12_a_callback_finds_the_id(build):
     values = []
     lexer = build(called(name="SYMBOL"), symbols=["+", "a"], callback=lambda match: values.append(match.value))

@@ -4,10 +4,11 @@ With no path it takes the corpus's confirmed cases, and the real files that come
 """
 
 import argparse
-import shlex
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from gram.conformance.oracles.catalog import ORACLES
 from gram.conformance.oracles.drivers.protocol import RejectedError
@@ -22,12 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("language", nargs="?", choices=ORACLES, help="by default, all of them")
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a file, or a folder to walk")
     parser.add_argument("--lexer", choices=("c", "reference"), default="c")
-    parser.add_argument("--server", action="store_true", help="only print the outside lexer's name for --reference")
+    parser.add_argument("--serve", action="store_true", help="become the outside lexer, as a server: adapter")
     arguments = parser.parse_intermixed_args(argv)
     try:
-        if arguments.server:
-            print(server(ORACLES.get(arguments.language)))
-            return 0
+        if arguments.serve:
+            serve(ORACLES.get(arguments.language))
         if arguments.paths:
             return check(ORACLES[arguments.language], arguments.lexer, arguments.paths)
         status = 0
@@ -40,10 +40,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
 
 
-def server(oracle: Oracle | None) -> str:
+def serve(oracle: Oracle | None) -> NoReturn:
     if not isinstance(oracle, DriverOracle):
-        raise GramError("--server needs a language other than json")
-    return f"server:{shlex.join(map(str, oracle.command()))}"
+        raise GramError("--serve needs a language other than json")
+    command = [*oracle.command(), *oracle.fuzzing_arguments]
+    os.execvp(command[0], list(map(str, command)))
 
 
 def confirmed_cases(oracle: Oracle) -> list[Path]:

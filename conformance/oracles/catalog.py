@@ -80,6 +80,7 @@ _ALL = (
         name="acorn",
         suffixes=(".js", ".cjs", ".mjs"),
         command=install.acorn,
+        fuzzing_arguments=("--fragments",),
         real_files=lambda: [conda_prefix(*install.NODE) / "lib" / "node_modules"],
     ),
     DriverOracle(language="lua", name="llex.c", suffixes=(".lua", ".nse"), command=install.lua),

@@ -65,6 +65,7 @@ class DriverOracle(Oracle):
     """An outside lexer behind one of drivers/."""
 
     command: Callable[[], Command]
+    fuzzing_arguments: tuple[str, ...] = ()
     fields: tuple[str, ...] = ("kind", "start", "length", "line", "column", "literal")
     knows_keywords: bool = True
 

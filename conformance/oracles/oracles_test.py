@@ -10,6 +10,7 @@ import pytest
 from gram import language_file
 from gram.conformance.oracles.__main__ import check, confirmed_cases, main
 from gram.conformance.oracles.catalog import HEADERS, ORACLES
+from gram.conformance.oracles.drivers.protocol import RejectedError
 from gram.errors import GramError
 
 # Each is under the first of its oracle's `real_files`.
@@ -37,6 +38,12 @@ def test_a_sample_agrees(language, impl, capsys):
     files = [oracle.real_files()[0] / name for name in SAMPLES[language]] + confirmed_cases(oracle)
     assert main([language, "--lexer", impl, *map(str, files)]) == 0
     assert capsys.readouterr().out.startswith(f"{len(files)} agree")
+
+
+@pytest.mark.parametrize("header", ["complex.h", "gnu/stubs.h", "linux/ethtool.h"])
+def test_a_header_with_an_odd_number_or_a_stray_quote_gives_no_error(header):
+    path = next(path for pattern in (header, f"*-linux-gnu/{header}") for path in HEADERS.glob(pattern))
+    assert main(["c", str(path)]) == 0
 
 
 @pytest.mark.parametrize(
@@ -69,6 +76,15 @@ def test_a_refused_file_is_left_out_unless_it_should_be_valid(tmp_path, capsys):
     assert check(ORACLES["python"], "c", [tmp_path]) == 0
     assert capsys.readouterr().out.startswith("1 agree, 0 differ, 1 refused")
     assert check(ORACLES["python"], "c", [good], valid=[bad]) == 1
+
+
+@pytest.mark.parametrize("language", ["python", "python3.11"])
+def test_cpython_refuses_what_its_tokenizer_does_and_no_more(language):
+    with ORACLES[language].started() as cpython:
+        for source in (b"x = (", b")", b"1_", b"$", b"'", b"a\\\n", b"a\\b", b"if a:\n  b\n c", rb"'\N'", b"'\0'"):
+            with pytest.raises(RejectedError):
+                cpython(source)
+        assert [len(cpython(source)) for source in (b"", b"if if", b" a", b"# a")] == [0, 3, 4, 0]
 
 
 def test_a_driver_that_ends_is_no_refusal():

@@ -1,6 +1,7 @@
 // The tokens that acorn's parser takes. Its tokenizer alone only guesses whether a `/` starts a regular expression.
+// With --fragments, that tokenizer reads what is no program, as most of a fuzzer's inputs are not.
 import { isUtf8 } from "node:buffer";
-import { keywordTypes, parse, tokTypes as types } from "acorn";
+import { keywordTypes, parse, tokenizer, tokTypes as types } from "acorn";
 
 const REJECTED = { diagnostic: "rejected", severity: "error", start: 0, length: 0 };
 
@@ -16,12 +17,21 @@ const KINDS = new Map([
   [types.privateId, "PRIVATE_NAME"],
 ]);
 
-function parsedTokens(text) {
-  for (const sourceType of ["commonjs", "module"]) {
-    const onToken = [];
+const options = (sourceType) => ({ ecmaVersion: "latest", sourceType, locations: true });
+
+function parsed(text, sourceType) {
+  const onToken = [];
+  parse(text, { ...options(sourceType), onToken });
+  return onToken;
+}
+
+const READINGS = [(text) => parsed(text, "commonjs"), (text) => parsed(text, "module")];
+if (process.argv.includes("--fragments")) READINGS.push((text) => [...tokenizer(text, options("script"))]);
+
+function readTokens(text) {
+  for (const read of READINGS) {
     try {
-      parse(text, { ecmaVersion: "latest", sourceType, locations: true, onToken });
-      return onToken.filter((token) => token.end > token.start);
+      return read(text).filter((token) => token.end > token.start);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
     }
@@ -31,7 +41,7 @@ function parsedTokens(text) {
 
 function lex(source) {
   const text = source.toString().replace(/^\uFEFF/, "");
-  const tokens = isUtf8(source) && parsedTokens(text);
+  const tokens = isUtf8(source) && readTokens(text);
   if (!tokens) return [REJECTED];
   // acorn counts UTF-16 units. Gram's offsets count bytes, and its columns code points.
   let [at, start, column] = [0, source.length - Buffer.byteLength(text), 0];

@@ -16,6 +16,7 @@ from gram.conformance.oracles.drivers.protocol import BYTE_ORDER_MARK, RejectedE
 # Python 3.11's `tokenize` is a second tokenizer, written in Python. The C one is private there, and counts bytes.
 IS_3_11 = sys.version_info[:2] == (3, 11)
 
+OPERATORS = {*token.EXACT_TOKEN_TYPES, "<>"}
 UNSEEN = ("COMMENT", "NL", "ENDMARKER")
 
 
@@ -54,13 +55,15 @@ class Lines:
         return place | {"length": int(self.place(*end)["start"]) - int(place["start"])}
 
 
-def lex(source: bytes) -> Iterator[Token]:
+def lex(source: bytes) -> list[Token]:
     try:
-        ast.parse(source)
         lines = Lines(source)
-        items = _tokenize(lines.translated())
-    except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:
+        return list(_tokens(lines, _tokenize(lines.translated())))
+    except (SyntaxError, ValueError, tokenize.TokenError) as error:
         raise RejectedError from error
+
+
+def _tokens(lines: Lines, items: list[tokenize.TokenInfo]) -> Iterator[Token]:
     indents: list[str] = []
     for kind, item in _with_whole_texts(items):
         if kind in ("INDENT", "DEDENT"):
@@ -76,9 +79,16 @@ def lex(source: bytes) -> Iterator[Token]:
 
 
 def _tokenize(lines: list[str]) -> list[tokenize.TokenInfo]:
-    if IS_3_11:
-        return list(tokenize._generate_tokens_from_c_tokenizer("".join(lines)))  # type: ignore[attr-defined]
-    return list(tokenize.generate_tokens(iter(lines).__next__))
+    """As the compiler has it. The public `tokenize` passes over faults such as `1_` and `)`."""
+    generate = tokenize._generate_tokens_from_c_tokenizer  # type: ignore[attr-defined]
+    if not IS_3_11:
+        return list(generate(iter(lines).__next__))
+    # At some faults 3.11 just stops. So it must also reach a statement that is put after the source.
+    text = "".join(lines)
+    items = [it for it in generate("\npass\n" + text.removesuffix("\n") + "\nlast_line\n") if it.type != token.DEDENT]
+    if [it.type for it in items[-3:]] != [token.NEWLINE, token.NAME, token.NEWLINE] or items[-2].string != "last_line":
+        raise RejectedError
+    return list(generate(text))
 
 
 def _with_whole_texts(items: list[tokenize.TokenInfo]) -> Iterator[tuple[str, tokenize.TokenInfo]]:
@@ -106,6 +116,8 @@ def _kind_and_literal(kind: str, text: str) -> Token:
     elif kind in ("NAME", "ASYNC", "AWAIT"):
         kind = "KEYWORD" if keyword.iskeyword(text) else "IDENT"
     elif kind != "NEWLINE" and not kind.startswith("FSTRING"):
+        if text not in OPERATORS:  # Any ASCII is a token, and the parser refuses `$` or `?`.
+            raise RejectedError
         kind = "SYMBOL"
     return {"kind": kind} if literal is None else {"kind": kind, "literal_hex": literal.hex()}
 
@@ -115,12 +127,13 @@ def _string_literal(text: str) -> bytes | None:
     """An f-string of 3.11 is decoded as if it had no `f`. A named escape leaves a string without a literal (7.9)."""
     quoted = text.lstrip("bfruBFRU")
     prefix = text.removesuffix(quoted).lower().replace("f", "")
+    value: str | bytes = ast.literal_eval(prefix + quoted)
     if prefix in ("", "u") and r"\N" in re.findall(r"(?s)\\.", quoted):
         return None
-    value: str | bytes = ast.literal_eval(prefix + quoted)
     return value if isinstance(value, bytes) else value.encode("utf-8", "surrogatepass")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    sys.set_int_max_str_digits(0)
     serve(lex)
