@@ -27,6 +27,9 @@ static void find_used_sets(Work *work, const GramNfa *nfa) {
         gram_push(work->budget->compiler, &of_anchors, gram_set_of_posix(work->sets, "word", strlen("word")));
         gram_push(work->budget->compiler, &of_anchors, gram_set_of_range(work->sets, '\n', '\n'));
         gram_push(work->budget->compiler, &of_anchors, gram_set_of_range(work->sets, '\r', '\r'));
+        GramWords wide = gram_wide_line_ends(work->budget->compiler);
+        for (size_t i = 0; i < wide.count; i++)
+            gram_push(work->budget->compiler, &of_anchors, gram_set_of_range(work->sets, wide.items[i], wide.items[i]));
     }
     bool *seen = gram_scratch(work->budget->compiler, work->sets->bounds.count, sizeof *seen);
     for (const GramNfaState *state = nfa->states; state < nfa->states + nfa->count; state++) {

@@ -7,34 +7,47 @@ typedef struct {
     uint32_t *row; /* The children of the diagram that is being made. The last is for the end of the source. */
 } Work;
 
-static void classify_letters(const GramAlphabet *alphabet, uint8_t *befores) {
-    for (uint8_t byte = 0; byte < 0x80; byte++)
-        befores[gram_letter_of(alphabet, byte)] = (uint8_t)gram_before_ascii(byte);
+GramWords gram_wide_line_ends(GramCompiler *compiler) {
+    static const uint32_t ends[][2] = {{GRAM_ENDS_NEL, 0x85}, {GRAM_ENDS_LS, 0x2028}, {GRAM_ENDS_PS, 0x2029}};
+    GramWords codes = {0};
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
+        if (compiler->language->line_ends & ends[i][0])
+            gram_push(compiler, &codes, ends[i][1]);
+    return codes;
 }
 
-/* `after` is the kind of the unit after the anchor, or GRAM_BEFORE_NOTHING at the end of the source. */
-static bool anchor_holds(GramAssertion anchor, GramBefore before, GramBefore after) {
-    bool in_crlf = before == GRAM_BEFORE_CR && after == GRAM_BEFORE_LF;
+static void classify_letters(GramCompiler *compiler, const GramAlphabet *alphabet, uint8_t *befores) {
+    for (uint8_t byte = 0; byte < 0x80; byte++)
+        befores[gram_letter_of(alphabet, byte)] = (uint8_t)gram_before_ascii(byte);
+    GramWords wide = gram_wide_line_ends(compiler);
+    for (size_t i = 0; i < wide.count; i++)
+        befores[gram_letter_of(alphabet, wide.items[i])] = GRAM_BEFORE_LF;
+}
+
+/* `letter` follows the anchor. The one after the last stands for the end of the source. */
+static bool anchor_holds(const Work *work, GramAssertion anchor, GramBefore before, uint32_t letter) {
+    unsigned ends = work->assertions->diagrams.budget->compiler->language->line_ends;
+    bool is_end = letter == work->alphabet->letter_count;
+    GramBefore after = is_end ? GRAM_BEFORE_NOTHING : (GramBefore)work->assertions->befores[letter];
+    bool in_crlf = ends & GRAM_ENDS_CRLF && before == GRAM_BEFORE_CR && letter == gram_letter_of(work->alphabet, '\n');
     switch (anchor) {
     case GRAM_AT_TEXT_START:
         return before == GRAM_BEFORE_NOTHING;
     case GRAM_AT_TEXT_END:
-        return after == GRAM_BEFORE_NOTHING;
+        return is_end;
     case GRAM_AT_LINE_START:
-        return before != GRAM_BEFORE_OTHER && before != GRAM_BEFORE_WORD && !in_crlf;
+        return before == GRAM_BEFORE_NOTHING || before == GRAM_BEFORE_LF ||
+               (before == GRAM_BEFORE_CR && ends & GRAM_ENDS_CR && !in_crlf);
     case GRAM_AT_LINE_END:
-        return after != GRAM_BEFORE_OTHER && after != GRAM_BEFORE_WORD && !in_crlf;
+        return is_end || (after == GRAM_BEFORE_LF && !in_crlf) || (after == GRAM_BEFORE_CR && ends & GRAM_ENDS_CRLF);
     default:
         return ((before == GRAM_BEFORE_WORD) != (after == GRAM_BEFORE_WORD)) == (anchor == GRAM_AT_WORD_BOUNDARY);
     }
 }
 
 static uint32_t condition_of_anchor(const Work *work, GramAssertion anchor, GramBefore before) {
-    for (uint32_t letter = 0; letter <= work->alphabet->letter_count; letter++) {
-        bool is_end = letter == work->alphabet->letter_count;
-        GramBefore after = is_end ? GRAM_BEFORE_NOTHING : (GramBefore)work->assertions->befores[letter];
-        work->row[letter] = anchor_holds(anchor, before, after) ? GRAM_ALWAYS : GRAM_NEVER;
-    }
+    for (uint32_t letter = 0; letter <= work->alphabet->letter_count; letter++)
+        work->row[letter] = anchor_holds(work, anchor, before, letter) ? GRAM_ALWAYS : GRAM_NEVER;
     return gram_diagram_of(&work->assertions->diagrams, work->row);
 }
 
@@ -80,7 +93,7 @@ GramAssertions gram_compile_assertions(const GramNfa *nfa, const GramAlphabet *a
     if (!nfa->has_assertions)
         return assertions;
     if (nfa->has_anchors)
-        classify_letters(alphabet, assertions.befores);
+        classify_letters(compiler, alphabet, assertions.befores);
     assertions.conditions = gram_scratch(compiler, nfa->count, sizeof *assertions.conditions);
     Work work = {&assertions, alphabet, gram_scratch_words(compiler, assertions.diagrams.width)};
 

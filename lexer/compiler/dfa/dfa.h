@@ -97,6 +97,9 @@ typedef struct {
     uint32_t (*conditions)[GRAM_BEFORE_COUNT]; /* By NFA state that is an assertion, and by the unit before it. */
 } GramAssertions;
 
+/* The language's line ends beyond ASCII. */
+GramWords gram_wide_line_ends(GramCompiler *compiler);
+
 GramAssertions gram_compile_assertions(const GramNfa *nfa, const GramAlphabet *alphabet);
 
 /* subsets.c: the subset construction. */
