@@ -65,6 +65,29 @@ jobs:
       - name: Check each shipped language against its real lexer
         run: ./gram python -m gram.conformance.oracles
 
+  oracle-pairs:
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        pair: [python, python3_11, c, c11, cpp, go, rust, javascript, lua, sqlite]
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/tool-cache
+      - name: Fuzz the language against its real lexer
+        working-directory: conformance/oracles
+        env:
+          PAIR: ${{ matrix.pair }}
+        run: ../../gram fuzz --pair "$PAIR" --time 600 --corpus "$RUNNER_TEMP/out/corpus" --out "$RUNNER_TEMP/out"
+      - name: Upload what it found
+        if: failure()
+        uses: actions/upload-artifact@v7
+        with:
+          name: oracle-${{ matrix.pair }}-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/out
+
   merge:
     needs: shard
     # A shard that finds a divergence fails, and that is just when there is something to merge.

@@ -138,7 +138,10 @@ func number(kind token.Token, text string) string {
 		return ""
 	}
 	float, _ := constant.Float64Val(value)
-	if value.Kind() == constant.Unknown || math.IsInf(float, 0) {
+	if value.Kind() == constant.Unknown { // Its exponent is past all bounds.
+		float, _ = strconv.ParseFloat(strings.NewReplacer("_", "", "i", "").Replace(text), 64)
+	}
+	if math.IsInf(float, 0) {
 		return ""
 	}
 	return fmt.Sprintf("%016x", math.Float64bits(float))
