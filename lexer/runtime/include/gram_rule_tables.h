@@ -48,7 +48,7 @@ enum {
 typedef enum {
     GRAM_BEFORE_OTHER,
     GRAM_BEFORE_WORD, /* [0-9A-Za-z_] */
-    GRAM_BEFORE_LF, /* Or a line end beyond ASCII. */
+    GRAM_BEFORE_LF,   /* Or a line end beyond ASCII. */
     GRAM_BEFORE_CR,
     GRAM_BEFORE_NOTHING, /* The text starts here. */
     GRAM_BEFORE_COUNT
