@@ -15,6 +15,8 @@ enum { ATTEMPTS = 3 };
 static const Check checks[] = {
     {"consistency", check_consistency, 8192, true},
     {"vector", check_vector, 4096, true},
+    {"stream", check_stream, 4096, true},
+    {"edits", check_edits, 4096, true},
     {"regex", check_regex, 0, false},
 };
 

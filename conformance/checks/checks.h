@@ -32,6 +32,8 @@ void check_building(const void *description, size_t size);
 
 void check_consistency(const Trial *trial, Choices choices);
 void check_vector(const Trial *trial, Choices choices);
+void check_stream(const Trial *trial, Choices choices);
+void check_edits(const Trial *trial, Choices choices);
 void check_regex(const Trial *trial, Choices choices);
 
 #endif

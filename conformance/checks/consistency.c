@@ -12,6 +12,7 @@ static void check_order(const Trial *trial, const Output *output) {
     for (size_t i = 0; i < output->token_count; i++) {
         const GramToken *token = &output->tokens[i];
         REQUIRE(token->start >= end, "tokens overlap or are out of order");
+        REQUIRE(token->start == end || !trial->language->trivia, "trivia leaves a gap");
         end = (uint64_t)token->start + token->length;
         REQUIRE(end <= trial->length, "a token lies outside the source");
         REQUIRE((token->kind == GRAM_TOKEN_EOF) == (i + 1 == output->token_count), "EOF is not the last token");
@@ -142,11 +143,7 @@ static void check_source(const Trial *trial, uint32_t dice) {
 }
 
 void check_consistency(const Trial *trial, Choices choices) {
-    Trial copy = *trial;
-    copy.length += choices.is_stretched && trial->length > 0 ? REPEATED_LENGTH : 0;
-    uint8_t *source = allocate(copy.length);
-    fill(source, copy.length, trial->source, trial->length);
-    copy.source = source;
+    Trial copy = copy_trial(trial, choices.is_stretched ? REPEATED_LENGTH : 0);
     check_source(&copy, choices.dice);
-    free(source);
+    free((void *)copy.source);
 }

@@ -15,6 +15,20 @@ void fill(uint8_t *bytes, size_t length, const uint8_t *unit, size_t unit_length
         bytes[i] = unit[i % unit_length];
 }
 
+uint32_t roll(uint32_t *dice, size_t limit) {
+    *dice = *dice * 747796405U + 2891336453U;
+    return (uint32_t)(((*dice ^ *dice >> 15) * 277803737U >> 8) % limit);
+}
+
+Trial copy_trial(const Trial *trial, size_t added) {
+    Trial copy = *trial;
+    copy.length += trial->length > 0 ? added : 0;
+    uint8_t *source = allocate(copy.length);
+    fill(source, copy.length, trial->source, trial->length);
+    copy.source = source;
+    return copy;
+}
+
 bool start_lexer(GramLexer *lexer, const Trial *trial, GramDiagSink sink) {
     REQUIRE(gram_lexer_init(lexer, trial->language, trial->source, trial->length, sink) == GRAM_OK, "init fails");
     return trial->path == GRAM_PATH_COUNT || gram_lexer_set_path(lexer, trial->path);
@@ -30,7 +44,7 @@ static void *grown(void *items, size_t count, size_t size) {
     return items;
 }
 
-static void keep_diagnostic(const GramDiagnostic *diagnostic, void *context) {
+void keep_diagnostic(const GramDiagnostic *diagnostic, void *context) {
     Output *output = context;
     output->diagnostics = grown(output->diagnostics, output->diagnostic_count, sizeof *diagnostic);
     output->diagnostics[output->diagnostic_count++] = *diagnostic;
@@ -76,13 +90,38 @@ void free_output(Output *output) {
     free(output->diagnostics);
 }
 
+Literal literal_of(const GramLexer *lexer, const GramToken *token) {
+    Literal it = {.string = allocate(token->length)};
+    it.number_status = gram_decode_number(lexer, token, &it.number);
+    it.string_status = gram_decode_string(lexer, token, it.string, token->length, &it.length);
+    return it;
+}
+
+static bool same_number(GramNumber one, GramNumber other) {
+    return one.is_float == other.is_float && one.negative == other.negative &&
+           (one.is_float ? one.real == other.real : one.magnitude == other.magnitude);
+}
+
+bool same_literal(Literal one, Literal other) {
+    bool same = one.number_status == other.number_status && one.string_status == other.string_status &&
+                (one.number_status != GRAM_OK || same_number(one.number, other.number)) && one.length == other.length &&
+                (one.string_status != GRAM_OK || memcmp(one.string, other.string, one.length) == 0);
+    free(one.string);
+    free(other.string);
+    return same;
+}
+
 bool same_tokens(const Output *one, const Output *other) {
     return one->token_count == other->token_count &&
            memcmp(one->tokens, other->tokens, one->token_count * sizeof *one->tokens) == 0;
 }
 
-bool same_output(const Output *one, const Output *other) {
+bool same_diagnostics(const Output *one, const Output *other) {
     size_t count = one->diagnostic_count;
-    return same_tokens(one, other) && count == other->diagnostic_count &&
+    return count == other->diagnostic_count &&
            (count == 0 || memcmp(one->diagnostics, other->diagnostics, count * sizeof *one->diagnostics) == 0);
+}
+
+bool same_output(const Output *one, const Output *other) {
+    return same_tokens(one, other) && same_diagnostics(one, other);
 }

@@ -30,6 +30,12 @@ void *allocate(size_t size);
 /* Fills `length` bytes with `unit`, over and over. */
 void fill(uint8_t *bytes, size_t length, const uint8_t *unit, size_t unit_length);
 
+/* A number below `limit`, which is not 0. `dice` moves on. */
+uint32_t roll(uint32_t *dice, size_t limit);
+
+/* A copy of the trial whose source is allocated, and is repeated to be `added` bytes longer unless it is empty. */
+Trial copy_trial(const Trial *trial, size_t added);
+
 /* Returns false if this processor lacks the trial's path. */
 bool start_lexer(GramLexer *lexer, const Trial *trial, GramDiagSink sink);
 
@@ -37,8 +43,21 @@ bool start_lexer(GramLexer *lexer, const Trial *trial, GramDiagSink sink);
  * output has the diagnostics. */
 Output lex(const Trial *trial, const GramDiagSink *sink);
 void free_output(Output *output);
+void keep_diagnostic(const GramDiagnostic *diagnostic, void *output);
+
+/* A token's literal, or its lack of one, in a form that can be compared. */
+typedef struct {
+    GramStatus number_status, string_status;
+    GramNumber number;
+    char *string; /* As many bytes as the token has. */
+    size_t length;
+} Literal;
+
+Literal literal_of(const GramLexer *lexer, const GramToken *token);
+bool same_literal(Literal one, Literal other); /* Frees both. */
 
 bool same_tokens(const Output *one, const Output *other);
+bool same_diagnostics(const Output *one, const Output *other);
 bool same_output(const Output *one, const Output *other);
 
 #endif

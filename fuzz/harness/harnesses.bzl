@@ -7,6 +7,8 @@ HARNESSES = {
     "differential": {"differential": True, "per_language": True},
     "consistency": {"differential": False, "per_language": True},
     "vector": {"differential": False, "made_up": 48, "per_language": True},
+    "stream": {"differential": False, "made_up": 48, "per_language": True},
+    "edits": {"differential": False, "made_up": 48, "per_language": True},
     "language": {"differential": True, "per_language": False},
     "regex": {"differential": False, "per_language": False},
 }

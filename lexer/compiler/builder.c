@@ -83,6 +83,7 @@ static void compile_routes(GramLanguage *language) {
 static void compile(GramCompiler *compiler) {
     GramLanguage *language = compiler->language;
     language->abi_version = GRAM_ABI_VERSION;
+    language->fingerprint = gram_hash_options(GRAM_ABI_VERSION, &gram_language_options, compiler->spec);
     gram_copy_options(compiler, &gram_language_options, compiler->spec, language);
     compiler->is_covered = gram_options_are_covered(&gram_language_options, compiler->spec);
     compile_diagnostics(compiler);
@@ -91,6 +92,7 @@ static void compile(GramCompiler *compiler) {
     gram_compile_keywords(compiler);
     gram_compile_symbols(compiler);
     gram_compile_comments(compiler);
+    language->comments.keep |= language->trivia;
     gram_compile_numbers(compiler);
     gram_compile_strings(compiler);
     gram_compile_whitespace(compiler);

@@ -225,3 +225,38 @@ static bool values_equal(const GramField *field, const void *one, const void *ot
 bool gram_is_default(const GramRecordType *type, const GramField *field, const void *spec) {
     return values_equal(field, spec, type->defaults);
 }
+
+/* Hashing. */
+
+static uint32_t mix(uint32_t hash, uint64_t value) {
+    return (uint32_t)((hash ^ value) * UINT64_C(0x9E3779B97F4A7C15) >> 32) + hash + 1;
+}
+
+static uint32_t hash_value(uint32_t hash, const GramField *field, const void *spec) {
+    const void *value = value_of(field, spec), *record;
+    switch (field->type->sort) {
+    case GRAM_VALUE_TEXT:
+        for (const char *at = gram_text_of(field, spec); *at; at++)
+            hash = mix(hash, (uint8_t)*at);
+        return mix(hash, 0);
+    case GRAM_VALUE_BOOL:
+        return mix(hash, *(const bool *)value);
+    case GRAM_VALUE_INTEGER:
+        return mix(hash, (uint64_t) * (const int64_t *)value);
+    case GRAM_VALUE_CHARACTER:
+    case GRAM_VALUE_CHOICE:
+        return mix(hash, *(const unsigned *)value);
+    case GRAM_VALUE_FUNCTION:
+        return hash;
+    default:
+        for (size_t n = 0; (record = gram_nth_record(field, spec, n)) != NULL; n++)
+            hash = gram_hash_options(mix(hash, 1), field->type->record, record);
+        return mix(hash, 0);
+    }
+}
+
+uint32_t gram_hash_options(uint32_t hash, const GramRecordType *type, const void *spec) {
+    for (const GramField *field = type->fields; field->key; field++)
+        hash = hash_value(hash, field, spec);
+    return hash;
+}

@@ -50,6 +50,9 @@ void gram_copy_options(GramCompiler *compiler, const GramRecordType *type, const
 /* A NULL text counts as "", and a NULL list as an empty one. */
 bool gram_is_default(const GramRecordType *type, const GramField *field, const void *spec);
 
+/* Mixes every option of `spec` into `hash`, but for the functions of callbacks. It is the same on every machine. */
+uint32_t gram_hash_options(uint32_t hash, const GramRecordType *type, const void *spec);
+
 /* The value of a field that is a text, with "" for NULL. */
 const char *gram_text_of(const GramField *field, const void *spec);
 

@@ -49,8 +49,10 @@ static void gather_rules(Work *work) {
 
     work->capacity = count + gram_most_parts(spec);
     GramRuleSpec *rules = work->parts.specs = gram_scratch(compiler, work->capacity, sizeof *rules);
-    for (size_t i = 0; i < declared; i++)
+    for (size_t i = 0; i < declared; i++) {
         rules[i] = spec->rules[i];
+        rules[i].skip &= !(spec->trivia && strcmp(rules[i].name, "COMMENT") == 0); /* It is kept (2.9). */
+    }
     for (size_t i = declared; i < count; i++) {
         char *name = gram_scratch(compiler, sizeof "skip[65535]", 1);
         snprintf(name, sizeof "skip[65535]", "skip[%u]", (unsigned)(uint16_t)(i - declared));
@@ -79,6 +81,8 @@ static void name_kinds(Work *work) {
         work->rules[i].kind = spec->skip ? GRAM_TOKEN_EOF : number_kind(work, spec->name);
         work->rules[i].body = spec->body ? number_kind(work, spec->body) : GRAM_TOKEN_EOF;
     }
+    if (work->compiler->spec->trivia)
+        work->compiler->language->trivia_kind = number_kind(work, "TRIVIA");
     const GramWords *names = &work->kind_names;
     work->tables->kind_count = (uint32_t)names->count;
     work->tables->kind_names = gram_keep_copy(work->compiler, names->items, names->count, sizeof *names->items);

@@ -166,6 +166,7 @@ class Language:
     whitespace: str | None = None
     splices: bool = False
     forbid_nul: bool = False
+    trivia: bool = False
     keywords: tuple[str, ...] = ()
     keywords_ignore_case: bool = False
     symbols: tuple[str, ...] = ()

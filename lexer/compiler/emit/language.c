@@ -285,6 +285,8 @@ static void vector(GramEmitter *out, const GramVectorTables *tables) {
 void gram_emit(const GramLanguage *tables, const char *name, FILE *const parts[GRAM_PART_COUNT]) {
     GramEmitter *out = &(GramEmitter){.parts = parts, .part = GRAM_PART_SCANNERS, .name = name};
     SCALAR(tables, abi_version);
+    SCALAR(tables, fingerprint);
+    SCALAR(tables, trivia_kind);
     GRAM_LANGUAGE_OPTIONS(OPTION)
     SCALAR(tables, line_ends);
     FIXED(tables, severities);

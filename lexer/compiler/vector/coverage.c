@@ -36,7 +36,7 @@ static const struct {
     {&gram_language_options,
      GRAM_TEXTS("name", "whitespace", "splices", "forbid_nul", "keywords_ignore_case", "keywords", "symbols", "skip",
                 "groups", "identifiers", "numbers", "strings", "comments", "indentation", "policy", "severities",
-                "patterns", "rules", "encoding", "line_ends", "newline_after", "modes")},
+                "patterns", "rules", "encoding", "line_ends", "newline_after", "modes", "trivia")},
 };
 
 static bool is_listed(const GramRecordType *type, const char *key) {

@@ -57,8 +57,18 @@ typedef enum {
     GRAM_ABI_MISMATCH,     /* The tables were made for another version of this library. */
     GRAM_NO_LITERAL,       /* The token is not of that kind, is malformed, or is a rule's without `decode`. */
     GRAM_UNREPRESENTABLE,  /* The literal is valid, but overflows or has a named escape. */
-    GRAM_BUFFER_TOO_SMALL
+    GRAM_BUFFER_TOO_SMALL,
+    GRAM_NOT_PAUSED,     /* The lexer has tokens to give first. */
+    GRAM_OTHER_LANGUAGE, /* The state was saved under another language, or by another version of this library. */
+    GRAM_DAMAGED_STATE,
+    GRAM_OUT_OF_RANGE,
+    GRAM_STREAM_CLOSED,
+    GRAM_TOKEN_TOO_LONG, /* It fills the stream's buffer, and has not ended. */
+    GRAM_OUT_OF_MEMORY,
+    GRAM_CANCELLED
 } GramStatus;
+
+const char *gram_status_message(GramStatus status);
 
 /* Scanning. A copy of a GramLexer resumes where the original stood. */
 
@@ -73,9 +83,30 @@ bool gram_lexer_next(GramLexer *lexer, GramToken *token);
  * may write to any of the `capacity` slots, even past that number. */
 size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity);
 
+/* Pausing and saving, as a highlighter does at each line. For a pipe see gram_stream.h, and for an editor
+ * gram_document.h. */
+
+typedef struct {
+    uint64_t offset, line, column; /* As in a token. */
+} GramPoint;
+
 /* Has the lexer pause before the first match that depends on the text from `offset` on, or on whether there is any.
  * Call it again to go on. With an offset past the source's length, the lexer goes on to EOF. */
 void gram_lexer_pause_at(GramLexer *lexer, size_t offset);
+
+/* Where a lexer that has paused will go on. That is the start of a token which the pause would have cut. */
+GramPoint gram_lexer_point(const GramLexer *lexer);
+
+enum { GRAM_MAX_STATE_SIZE = 8192 }; /* A usual state takes 10 to 40 bytes. */
+
+/* Writes what a lexer that has paused knows of the text before its point. Where two states are the same bytes and the
+ * same text follows, so do the same tokens. Sets `*size` even if it returns GRAM_BUFFER_TOO_SMALL. With `trivia`, it
+ * returns GRAM_NOT_PAUSED also if the pause has cut a TRIVIA token. */
+GramStatus gram_lexer_save(const GramLexer *lexer, void *state, size_t capacity, size_t *size);
+
+/* Has the lexer go on from `point` of its source, in a state that was saved in any source. It keeps its settings, has
+ * no pause, and reads nothing before `point`. After a failure it is unchanged. */
+GramStatus gram_lexer_restore(GramLexer *lexer, const void *state, size_t size, GramPoint point);
 
 /* Settings. Call them between gram_lexer_init and the first token. */
 
@@ -104,6 +135,29 @@ GramStatus gram_decode_number(const GramLexer *lexer, const GramToken *token, Gr
  * It may write to any of the `capacity` bytes, even past the literal. */
 GramStatus gram_decode_string(const GramLexer *lexer, const GramToken *token, char *buffer, size_t capacity,
                               size_t *length);
+
+/* Positions. */
+
+/* The point just past a token of this lexer. */
+GramPoint gram_token_end(const GramLexer *lexer, const GramToken *token);
+
+/* A place in a text, in the units that editors count. A character starts at each byte that is no UTF-8 trail byte. */
+typedef struct {
+    uint64_t offset, line, column;       /* As in a token. */
+    uint64_t character;                  /* From the text's start: an index into Python's str. */
+    uint64_t utf16_offset, utf16_column; /* From the start of the text and of the line, as JavaScript and LSP count. */
+} GramLocation;
+
+static inline GramLocation gram_first_location(void) {
+    GramLocation first = {0, 1, 0, 0, 0, 0};
+    return first;
+}
+
+/* The location `count` bytes after `from`, where `text` holds the `length` bytes that follow `from`. It reads one byte
+ * past `count` if there is one, to tell a CR from a CRLF. Go on from each result, and a pass over all tokens is linear.
+ */
+GramLocation gram_locate(const GramLanguage *language, GramLocation from, const void *text, size_t length,
+                         size_t count);
 
 /* Languages. */
 

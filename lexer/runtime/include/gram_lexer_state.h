@@ -86,6 +86,15 @@ typedef struct {
     GramToken ahead[GRAM_LOOKAHEAD];    /* Made before they are asked for. `position` is after the last. */
 } GramVectorState;
 
+/* With `trivia`, tokens wait in a queue while the gaps before them are filled. */
+typedef struct {
+    uint32_t spelled;    /* The end of the last token that was given. */
+    uint32_t searched;   /* No line ends from there to here. */
+    GramPosition anchor; /* At or before `spelled`. */
+    uint8_t given, count;
+    GramToken queue[GRAM_LOOKAHEAD];
+} GramTriviaState;
+
 struct GramLexer;
 struct GramReader;
 typedef struct GramBookmark GramBookmark;
@@ -140,6 +149,7 @@ typedef struct GramLexer {
     bool stopped;          /* The policy has stopped lexing, as "stop-on-error" does at the first error (10.4). */
     uint32_t dedents;      /* Owed before `held`, at its start. */
     GramToken held;
+    GramTriviaState trivia;
 
     /* The state: with the text from `position` on, it decides every later token. It holds no pointer and no offset. */
     GramLayoutState layout;

@@ -173,7 +173,8 @@ enum { GRAM_MAX_INDENT_DEPTH = 255 };
     X(CHOICE, encoding, GRAM_ENCODING_UTF8, GramEncoding, "utf-8", "bytes") \
     X(INPUT, line_ends, GRAM_TEXTS("\n", "\r\n", "\r"), GramTexts) /* NULL means the same. */ \
     X(INPUT, newline_after, NULL, GramTexts) \
-    X(INPUT, modes, NULL, const GramModeSpec *)
+    X(INPUT, modes, NULL, const GramModeSpec *) \
+    X(FLAG, trivia, false)
 
 #define GRAM_ALL_OPTIONS(X) \
     GRAM_IDENTIFIER_OPTIONS(X) GRAM_NUMBER_OPTIONS(X) GRAM_STRING_OPTIONS(X) GRAM_COMMENT_OPTIONS(X) \

@@ -145,6 +145,8 @@ enum {
 
 typedef struct GramLanguage {
     uint32_t abi_version; /* First in every version. */
+    uint32_t fingerprint; /* A hash of the language as it was described. A saved state carries it. */
+    uint32_t trivia_kind;
     GRAM_LANGUAGE_OPTIONS(GRAM_TABLE_MEMBER)
     uint8_t line_ends;                   /* A sum of GRAM_ENDS_*. */
     uint8_t severities[GRAM_CODE_COUNT]; /* Each a GramSeverity. */

@@ -38,8 +38,16 @@ static inline GramToken gram_token_at(GramPosition at, uint32_t kind, uint32_t l
     return (GramToken){kind, 0, at.offset, length, at.line, at.offset - at.origin, 0};
 }
 
+static inline GramPosition gram_start_of_token(const GramToken *token) {
+    return (GramPosition){token->start, token->line, token->start - token->column};
+}
+
+static inline GramPoint gram_point_of(GramPosition at) {
+    return (GramPoint){at.offset, at.line, (uint32_t)(at.offset - at.origin)};
+}
+
 static inline GramExtent gram_extent_of(const GramToken *token) {
-    return (GramExtent){{token->start, token->line, token->start - token->column}, token->length};
+    return (GramExtent){gram_start_of_token(token), token->length};
 }
 
 /* From the lexer's position to `end`. */
@@ -52,8 +60,13 @@ static inline bool gram_between_steps(const GramLexer *lexer) {
     return lexer->phase == GRAM_PHASE_STEPPING;
 }
 
+/* Whether the lexer has given EOF or has paused, so that it takes no step. */
+static inline bool gram_is_halted(const GramLexer *lexer) {
+    return lexer->phase == GRAM_PHASE_DONE || lexer->window.is_paused;
+}
+
 /* Takes one step, or gives one token that the last step still owes, or pauses. Returns whether it wrote `token`.
- * The phase must not be GRAM_PHASE_DONE. */
+ * The lexer must not be halted. */
 bool gram_step(GramLexer *lexer, GramToken *token);
 
 /* Sends a diagnostic to the sink, and applies the policy. */
@@ -64,5 +77,11 @@ enum { GRAM_PASSED_BAD_UNIT = 0x1, GRAM_PASSED_SPLICE = 0x2 };
 
 /* Moves `lexer->position` up to `end`, the end of a unit, and reports ill-formed UTF-8 and forbidden NULs (10.3). */
 unsigned gram_advance(GramLexer *lexer, const uint8_t *end);
+
+/* The position of `offset`, counted from an earlier one. It reports nothing. */
+GramPosition gram_position_at(const GramLexer *lexer, GramPosition from, uint32_t offset);
+
+/* Puts a lexer at the start of a text, at `position`: its state is the first, it owes nothing, and it has no pause. */
+void gram_start_at(GramLexer *lexer, GramPosition position);
 
 #endif

@@ -80,18 +80,15 @@ static bool still_waits(GramLexer *lexer, uint32_t seen) {
     return false;
 }
 
-void gram_set_window(GramLexer *lexer, const uint8_t *source, uint32_t limit, bool is_open) {
+void gram_set_window(GramLexer *lexer, uint32_t limit, bool is_open) {
     GramWindow *window = &lexer->window;
     if (limit < window->limit || !window->is_open) { /* What was learned from the text beyond is forgotten. */
         window->limit = lexer->length = lexer->position.offset;
         limit = limit > window->limit ? limit : window->limit;
         gram_clear_rule_cache(&lexer->rules);
-        gram_retry(lexer);
+        window->is_paused = false;
     }
-    if (source != lexer->source)
-        window->bookmark.go_on = NULL;
     uint32_t seen = lexer->length;
-    lexer->source = source;
     lexer->length = is_open ? length_within(lexer, limit) : limit;
     window->limit = limit;
     window->is_open = is_open;
@@ -99,8 +96,10 @@ void gram_set_window(GramLexer *lexer, const uint8_t *source, uint32_t limit, bo
     gram_vector_set_text(lexer);
 }
 
-void gram_retry(GramLexer *lexer) {
-    lexer->window.is_paused = false;
+void gram_move_text(GramLexer *lexer, const uint8_t *source) {
+    lexer->source = source;
+    lexer->window.bookmark.go_on = NULL;
+    gram_vector_set_text(lexer);
 }
 
 static void move_back(GramPosition *position, uint32_t count) {
@@ -118,11 +117,14 @@ void gram_drop_text(GramLexer *lexer, uint32_t count) {
         window->bookmark.at -= count;
     lexer->length -= count;
     move_back(&lexer->position, count);
+    move_back(&lexer->trivia.anchor, count);
+    lexer->trivia.spelled -= count;
+    lexer->trivia.searched -= count;
     lexer->open_bracket = lexer->open_mode = (GramExtent){lexer->position, 0};
     gram_clear_rule_cache(&lexer->rules);
 }
 
 void gram_lexer_pause_at(GramLexer *lexer, size_t offset) {
     uint32_t length = lexer->window.source_length;
-    gram_set_window(lexer, lexer->source, offset < length ? (uint32_t)offset : length, offset <= length);
+    gram_set_window(lexer, offset < length ? (uint32_t)offset : length, offset <= length);
 }

@@ -12,15 +12,21 @@ static inline bool gram_must_wait(const GramLexer *lexer, const GramReader *read
 /* Pauses before the step that `reader` was for. */
 void gram_pause(GramLexer *lexer, const GramReader *reader);
 
-/* Lets the lexer see `source` up to `limit`. The text that it has seen must stand there too, at the same offsets. */
-void gram_set_window(GramLexer *lexer, const uint8_t *source, uint32_t limit, bool is_open);
+/* Lets the lexer see its source up to `limit`. */
+void gram_set_window(GramLexer *lexer, uint32_t limit, bool is_open);
 
-/* Has the step that waits tried again, whatever that costs. */
-void gram_retry(GramLexer *lexer);
+/* Tells a lexer that its text has been copied to `source`. */
+void gram_move_text(GramLexer *lexer, const uint8_t *source);
 
 /* Tells a lexer that has paused that its text is now `count` bytes nearer the start of its source. It must be done
- * with the bytes that this drops, which must still be there. gram_set_window must follow. */
+ * with the bytes that this drops, which must still be there. */
 void gram_drop_text(GramLexer *lexer, uint32_t count);
+
+/* Whether a diagnostic that the lexer is reporting should span an opener that is no longer in its text (10.6). */
+static inline bool gram_lacks_opener(const GramLexer *lexer, const GramDiagnostic *diagnostic) {
+    return lexer->phase == GRAM_PHASE_ENDING && diagnostic->length == 0 &&
+           (diagnostic->code == GRAM_CODE_UNCLOSED_BRACKET || diagnostic->code == GRAM_CODE_UNCLOSED_MODE);
+}
 
 /* What anchors see of the unit before `offset` (8.15). */
 static inline GramBefore gram_before(const GramLexer *lexer, uint32_t offset) {

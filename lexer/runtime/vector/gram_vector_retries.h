@@ -144,8 +144,10 @@ INLINE bool give_name(Cursor *cursor, Cuts *cuts, const uint8_t *text) {
     GramReader reader = gram_reader(cursor->lexer);
     GramLexeme name = gram_no_lexeme(start);
     gram_scan_name(&reader, start, &name);
-    if (name.end != start + it.length)
+    if (name.end != start + it.length || reader.hit_end)
         return false;
+    if (reader.language->line_ends & GRAM_ENDS_WIDE && gram_find_line_end(&reader, start, name.end))
+        return false; /* A name may hold U+2028, where that ends a line too. */
     give(cursor->out++, &(GramMeaning){.kind = name.kind, .value = name.value}, cursor->at, cuts, it);
     follow_token(cursor, name.kind, name.value);
 
