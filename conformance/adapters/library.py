@@ -1,6 +1,8 @@
-"""`lib:PATH.so`: a shared library with the entry point of gram_adapter.h."""
+"""`lib:PATH.so[:FUNCTION]`: a shared library with the entry point of gram_adapter.h, under that name or another."""
 
 import ctypes
+import re
+import shlex
 from ctypes import c_char_p, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,11 @@ BUILD_FLAGS = (
     *("-shared", "-fPIC", "-g", "-O1", f"-I{HEADER.parent}"),
     *("-fsanitize=fuzzer-no-link,address,undefined", "-fno-sanitize-recover=all"),
 )
+RUST_FLAGS = (
+    *("-Cpasses=sancov-module", "-Cllvm-args=-sanitizer-coverage-level=3"),
+    *(f"-Cllvm-args=-sanitizer-coverage-{part}" for part in ("inline-8bit-counters", "pc-table", "trace-compares")),
+)
+GO_FLAGS = ("-tags=libfuzzer", "-gcflags=all=-d=libfuzzer")
 _OPTIONAL_NUMBERS = {"line": 0x1, "column": 0x2, "flags": 0x4, "value": 0x8}
 
 
@@ -41,14 +48,15 @@ _free = ctypes.PYFUNCTYPE(None, c_void_p)(("free", ctypes.pythonapi))
 
 
 class Library:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, function: str) -> None:
         """Raises ValueError, saying why, if it cannot be loaded."""
         try:
-            self._lex = _Lex((ENTRY_POINT, ctypes.CDLL(str(path))))
+            self._lex = _Lex((function, ctypes.CDLL(str(path))))
         except OSError as error:
             raise ValueError(str(error)) from None
         except AttributeError:
-            raise ValueError(f"it does not export {ENTRY_POINT}, which gram_adapter.h declares") from None
+            declared = ", which gram_adapter.h declares" if function == ENTRY_POINT else ""
+            raise ValueError(f"it does not export {function}{declared}") from None
         self._path = path
         self._emit = _Emit(self._take)
         self._items: list[dict[str, Any]] = []
@@ -82,6 +90,19 @@ def _object(item: _Item) -> dict[str, Any]:
     return made
 
 
-def has_coverage(path: Path) -> bool:
-    """Whether the library was built to guide the engines, which makes it import this function."""
-    return b"__sanitizer_cov_8bit_counters_init" in path.read_bytes()
+def split_name(name: str) -> tuple[Path, str]:
+    """Gives the path and the function of what follows `lib:`."""
+    named = re.fullmatch(r"(.+\.so):([A-Za-z_]\w*)", name)
+    return Path(named[1] if named else name).expanduser(), named[2] if named else ENTRY_POINT
+
+
+def coverage_advice(path: Path) -> str | None:
+    """How to build a library so that it guides the engines, in its own language. Gives None for one that does."""
+    content = path.read_bytes()
+    if b"__sanitizer_cov_8bit_counters_init" in content:
+        return None
+    if b"\xff Go buildinf:" in content:
+        return f"go build -buildmode=c-shared {shlex.join(GO_FLAGS)}"
+    if b"/rustc/" in content or b"rustc version" in content:
+        return f"RUSTFLAGS={shlex.quote(shlex.join(RUST_FLAGS))} cargo build --target $(rustc --print host-tuple)"
+    return f"clang {shlex.join(BUILD_FLAGS)}"

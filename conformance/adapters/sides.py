@@ -112,9 +112,10 @@ def _open_adapter(impl: str, folder: Path, pair: Pair) -> Adapter:
 
         return Function(rest, folder, may_reject=pair.both_reject)
     if scheme == "lib":
-        from gram.conformance.adapters.library import Library
+        from gram.conformance.adapters.library import Library, split_name
 
-        return Library(folder / Path(rest).expanduser())
+        path, function = split_name(rest)
+        return Library(folder / path, function)
     if scheme == "server":
         from gram.conformance.adapters.server import Server
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "conform": "run the conformance corpus",
     "corpus": "maintain a corpus",
     "coverage": "report the branches of both lexers that the corpus takes",
+    "init": "write a working pair of lexers in your language, to edit and fuzz",
     "cflags": "print the flags that build your own lexer as a library for lib:PATH.so",
     "export": "write a language's static C tables and the run-time sources",
     "graph": "draw a language's rule automaton",

@@ -1,0 +1,3 @@
+module lexers
+
+go 1.19
