@@ -102,7 +102,7 @@ def coverage_advice(path: Path) -> str | None:
     if b"__sanitizer_cov_8bit_counters_init" in content:
         return None
     if b"\xff Go buildinf:" in content:
-        return f"go build -buildmode=c-shared {shlex.join(GO_FLAGS)}"
+        return f"go build -buildmode=c-shared {shlex.join(GO_FLAGS)}, beside the coverage.c of `gram init go`"
     if b"/rustc/" in content or b"rustc version" in content:
         return f"RUSTFLAGS={shlex.quote(shlex.join(RUST_FLAGS))} cargo build --target $(rustc --print host-tuple)"
     return f"clang {shlex.join(BUILD_FLAGS)}"

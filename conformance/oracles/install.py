@@ -25,6 +25,7 @@ LIBCLANG = ("libclang13", "23.1.3", "1875a40306f7f9740b1dffa3b96ff4dd06d7c7fe4ea
 GO = ("go-nocgo", "1.26.3", "8af4794f821100ca88f14465f2fa99801cc6a7aecfbe471e340da6e58e11be39")
 NODE = ("nodejs", "24.16.0", "a29ceb68173908a975fe5661b187b916be549bf89aa1b503d833333201a73b7e")
 RUST = ("rust", "1.95.0", "0f7965acec00e5b35d7b4748ea0da57249ab3db2177d13eb87909c0a142148b5")
+COMPILERS = {"go": GO, "node": NODE, "rust": RUST}
 
 ACORN = "acorn@8.19.2"
 RUSTC_LEXER = {
@@ -158,6 +159,7 @@ def _compile(folder: Path, driver: str, *arguments: str | Path) -> None:
 
 
 if __name__ == "__main__":
-    # What //conformance needs. Bazel runs this before the test, whose sandbox can neither download nor write there.
-    prefixes = [str(conda_prefix(*package)) for package in (*PYTHONS.values(), LIBCLANG)]
+    # Bazel runs this before a test, whose sandbox can neither download nor write there.
+    groups = {"oracles": [*PYTHONS.values(), LIBCLANG], "compilers": [*COMPILERS.values()]}
+    prefixes = [str(conda_prefix(*package)) for package in groups[sys.argv[1]]]
     print(json.dumps([str(cache_folder().parent), prefixes]))

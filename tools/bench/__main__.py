@@ -26,6 +26,7 @@ BENCHMARKS = {
     "mutants": Benchmark("the small random faults that the corpus catches", quick=False),
     "throughput": Benchmark("inputs a second of the differential harness against Atheris", quick=True),
     "fuzz": Benchmark("the time to find planted faults, against Atheris", quick=False),
+    "real_bugs": Benchmark("the time to find bugs of released lexers, against each language's fuzzer", quick=False),
     "tokenizers": Benchmark("the causes found between CPython's two tokenizers, against Atheris", quick=False),
 }
 

@@ -62,33 +62,52 @@ def new_launch(job: Job, folder: Path, pools: Sequence[Path], seed: int, max_len
 def race(
     contestant: Contestant, launch: Launch, is_done: Callable[[Progress], bool], flags: Sequence[str] = ()
 ) -> Progress:
-    """Runs an engine until `is_done`, or until it ends. The calling process must have no other children."""
+    """Runs an engine until `is_done`, or until it ends."""
     command, variables = ENGINES[contestant.engine].prepare(launch)
     if contestant.is_atheris:
         command[:1] = [locations.python(), "-P", "-m", "gram.tools.bench.atheris_harness"]
-    before = launch.job.statistics().executions
+    progress = run_timed([*command, *flags], variables, launch.folder, lambda: launch.job.statistics().executions, is_done)
+    if not progress or launch.job.error():
+        raise GramError(f"{contestant.title} could not run: {launch.job.error() or read_log(launch.folder)}")
+    return progress
+
+
+def run_timed(
+    command: list[str],
+    variables: dict[str, str],
+    folder: Path,
+    executions: Callable[[], int],
+    is_done: Callable[[Progress], bool],
+) -> Progress | None:
+    """Starts the clock when `executions` first moves. Gives None if it never does."""
+    before, clock = executions(), Clock()
     start: Progress | None = None
     progress = Progress(0.0, 0)
 
     def should_end() -> bool:
         nonlocal start, progress
-        now = Progress(_processor_seconds(), launch.job.statistics().executions)
+        now = Progress(clock.seconds(), executions())
         if now.executions == before:
             return False
         start = start or now
         progress = max(progress, Progress(now.seconds - start.seconds, now.executions - start.executions))
         return is_done(progress)
 
-    run_engine([*command, *flags], variables, launch.folder, should_end, POLL_SECONDS)
-    if launch.job.statistics().executions == before or launch.job.error():
-        raise GramError(f"{contestant.title} could not run: {launch.job.error() or read_log(launch.folder)}")
-    return progress
+    run_engine(command, variables, folder, should_end, POLL_SECONDS)
+    return progress if executions() != before else None
 
 
-def _processor_seconds() -> float:
-    seconds = 0.0
-    for process in family_of()[1:]:
-        with suppress(psutil.Error):
-            times = process.cpu_times()
-            seconds += times.user + times.system + times.children_user + times.children_system
-    return seconds
+class Clock:
+    """The processor time of the processes that this one starts from now on, and of all under them."""
+
+    def __init__(self) -> None:
+        self._earlier = set(psutil.Process().children())
+
+    def seconds(self) -> float:
+        seconds = 0.0
+        for child in set(psutil.Process().children()) - self._earlier:
+            for process in family_of(child.pid):
+                with suppress(psutil.Error):
+                    times = process.cpu_times()
+                    seconds += times.user + times.system + times.children_user + times.children_system
+        return seconds

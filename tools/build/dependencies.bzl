@@ -49,9 +49,10 @@ gram_toolchain = repository_rule(implementation = _toolchain_impl, environ = ["G
 
 # buildifier: disable=unnamed-macro
 def gram_dependencies():
-    """Defines @gram_toolchain, @gram_oracles, and stand-ins for any of Bazel's rule sets that the workspace has not defined."""
+    """Defines @gram_toolchain, @gram_oracles, @gram_compilers, and stand-ins for any of Bazel's rule sets that the workspace has not defined."""
     for name, files in _STAND_INS.items():
         if not native.existing_rule(name):
             _stand_in(name = name, files = files)
     gram_toolchain(name = "gram_toolchain")
     gram_oracles(name = "gram_oracles")
+    gram_oracles(name = "gram_compilers", group = "compilers")

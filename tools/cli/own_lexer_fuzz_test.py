@@ -2,9 +2,7 @@
 
 import re
 import shutil
-import signal
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +10,6 @@ from gram import locations
 from gram.tools.testdata.own_project import EXAMPLES, HERE, Project
 
 MANUAL = (locations.IMPORT_ROOT / "docs" / "your-own-lexer.md").read_text("utf-8")
-MOST_INPUTS = 200_000
 
 
 @pytest.fixture
@@ -20,25 +17,11 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-def fuzz_until(project, line, wanted):
-    """Stops the campaign once it has filed what is wanted."""
-    with project.start(f"{line} --runs {MOST_INPUTS} --jobs 1 --seed 1") as gram:
-        printed = ""
-        while wanted not in printed and (more := gram.stdout.readline()):
-            printed += more
-        gram.send_signal(signal.SIGINT)
-        printed += gram.stdout.read()
-    assert wanted in printed
-    assert gram.returncode == 1, printed
-    return printed
-
-
 @pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
 @pytest.mark.parametrize("candidate", ["py:chained", "lib:words.so"])
 def test_coverage_leads_through_a_chain_of_comparisons(project, engine, candidate):
     project.build("words.so", HERE / "own_lexers.c")
-    printed = fuzz_until(
-        project, f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`"
+    printed = project.fuzz_until(f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`"
     )
     assert "no coverage" not in printed
 
@@ -48,19 +31,19 @@ def test_an_escape_is_learned_that_neither_the_language_nor_a_seed_has(project, 
     (project.folder / "seeds").mkdir()
     (project.folder / "seeds" / "string").write_text("`a`")
     pair = "--reference py:quoted --candidate py:quoted_with_a_slip --both-reject"
-    fuzz_until(project, f"fuzz json --engine {engine} --seeds seeds {pair}", "`^e`")
+    project.fuzz_until(f"fuzz json --engine {engine} --seeds seeds {pair}", "`^e`")
 
 
 @pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
 @pytest.mark.parametrize(("port", "wanted"), [("chained", "`QzKwJ`"), ("withAMagicWord", "`xyzzy-plugh`")])
 def test_a_node_server_guides_the_engines(project, engine, port, wanted):
+    project.use_compiler("node")
     pair = f"--reference py:words --candidate 'server:node own_lexers.js {port}'"
-    fuzz_until(project, f"fuzz json --engine {engine} {pair}", wanted)
+    project.fuzz_until(f"fuzz json --engine {engine} {pair}", wanted)
 
 
 def test_a_finding_is_replayed_and_settled_with_no_more_options(project):
-    fuzz_until(
-        project, "fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`"
+    project.fuzz_until("fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`"
     )
     (case,) = (it for it in project.folder.glob("gram-corpus/json/open/*.in") if it.read_bytes() == b"xyzzy-plugh")
     assert case.with_suffix(".reference.jsonl").read_text() == '{"kind": "WORD", "start": 0, "length": 11}\n'
@@ -93,12 +76,10 @@ def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, l
         pytest.skip("the example is about Python 3.11")
     shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
     if language == "c11":
-        if not Path("/usr/include/stb/stb_c_lexer.h").exists():
-            pytest.skip("libstb-dev is not installed")
-        project.build("stb.so", "stb_adapter.c")
+        project.build("stb.so", "stb_adapter.c")  # `./gram test` installs libstb-dev.
     line = example_line(language)
     project.gram(line.replace("fuzz", "compare", 1).replace("--seeds", ""))
-    fuzz_until(project, line, wanted)
+    project.fuzz_until(line, wanted)
 
 
 def test_the_tutorial(project):
@@ -107,7 +88,7 @@ def test_the_tutorial(project):
         (project.folder / name).write_text(code, "utf-8")
     line = re.search(r"^gram (fuzz .*?) --time \d+(.*)$", tutorial, re.MULTILINE)
     shown = re.findall(r"^open +(\S+) ", tutorial, re.MULTILINE)
-    fuzz_until(project, line[1] + line[2], shown[0])
+    project.fuzz_until(line[1] + line[2], shown[0])
     assert "reference rejects the source" in project.gram(
         re.search(r"^gram (triage show \w+)", tutorial, re.MULTILINE)[1]
     )

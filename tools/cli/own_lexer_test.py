@@ -156,16 +156,15 @@ def test_each_way_to_end_is_a_crash_in_a_replay(project):
 
 def test_two_rust_panics_are_two_crashes_with_their_messages(project):
     build = ["rustc", "--crate-type=cdylib", "--edition=2021", HERE / "own_lexers.rs", "-o", "rust.so"]
-    if not shutil.which("rustc") or subprocess.run(["rustc", "--version"], capture_output=True).returncode != 0:
-        pytest.skip("rustc is not installed")
-    subprocess.run(build, cwd=project.folder, check=True)
+    project.use_compiler("rust")
+    subprocess.run([*build, "-Clinker=clang"], cwd=project.folder, env=project.environment, check=True)
     printed = project.compare("--reference lib:rust.so --candidate lib:rust.so", b"first", b"second", status=1)
     assert "candidate crashes (panic-at-own_lexers.rs:10:5)" in printed and "the first is wrong" in printed
     assert "candidate crashes (panic-at-own_lexers.rs:11:5)" in printed and "the second is wrong" in printed
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 def test_a_node_server(project):
+    project.use_compiler("node")
     server = "server:node own_lexers.js"
     project.compare(f"--reference py:words --candidate '{server} inText'", "é 😀 → a".encode(), b"", b"a" * 200_000)
     sources = b"exit", b"null", b"reject", b"fine"

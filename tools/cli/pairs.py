@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -153,10 +152,10 @@ def _named_with_cases(corpus: Corpus) -> list[PairSettings]:
 def warn_of_blind_libraries(pair: Pair) -> None:
     for side, impl in enumerate(pair.impls):
         if impl.startswith("lib:"):
-            from gram.conformance.adapters.library import BUILD_FLAGS, has_coverage
+            from gram.conformance.adapters.library import coverage_advice, split_name
 
-            if not has_coverage(trust.folder_of(impl) / Path(impl.removeprefix("lib:")).expanduser()):
-                advice = f"for that, build it with: clang {shlex.join(BUILD_FLAGS)}"
+            if command := coverage_advice(trust.folder_of(impl) / split_name(impl.removeprefix("lib:"))[0]):
+                advice = f"for that, build it with: {command}"
                 warn(f"{pair.name(side)} has no coverage, so it cannot guide the engines; {advice}")
 
 

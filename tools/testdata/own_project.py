@@ -3,16 +3,21 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 from gram import locations
 from gram.conformance.adapters.library import BUILD_FLAGS
+from gram.conformance.oracles.install import COMPILERS
+from gram.install.conda import conda_prefix
 
 HERE = Path(__file__).absolute().parent
 EXAMPLES = locations.IMPORT_ROOT / "conformance" / "examples"
 GRAM = [sys.executable, "-P", "-m", "gram.tools.cli"]
+MOST_INPUTS = 200_000
 
 
 class Project:
@@ -22,6 +27,14 @@ class Project:
         for name in ("own_lexers.py", "own_lexers.js"):
             shutil.copy(HERE / name, self.folder)
         self.environment = os.environ | {"XDG_STATE_HOME": str(root / "state")}
+
+    def use_compiler(self, language: str) -> None:
+        """Puts the pinned one first on PATH. Bazel has installed it already, in a cache that it hides from a test."""
+        if language in COMPILERS:
+            file = os.environ.get("CACHE_HOME_FILE")
+            with mock.patch.dict(os.environ, {"XDG_CACHE_HOME": Path(file).read_text()} if file else {}):
+                path = f"{conda_prefix(*COMPILERS[language])}/bin:{self.environment['PATH']}"
+            self.environment |= {"PATH": path, "RUSTFLAGS": "-Clinker=clang", "GOROOT": "", "GOTOOLCHAIN": "local"}
 
     def start(self, line: str) -> "subprocess.Popen[str]":
         command = [*GRAM, *shlex.split(line.replace("py:", "python:own_lexers:"))]
@@ -35,6 +48,19 @@ class Project:
             printed = process.communicate()[0]
         assert process.returncode == status, printed
         assert "fault in Gram itself" not in printed
+        return printed
+
+    def fuzz_until(self, line: str, wanted: str) -> str:
+        """Stops the campaign once it has filed what is wanted."""
+        with self.start(f"{line} --runs {MOST_INPUTS} --jobs 1 --seed 1") as gram:
+            assert gram.stdout
+            printed = ""
+            while wanted not in printed and (more := gram.stdout.readline()):
+                printed += more
+            gram.send_signal(signal.SIGINT)
+            printed += gram.stdout.read()
+        assert wanted in printed
+        assert gram.returncode == 1, printed
         return printed
 
     def compare(self, options: str, *sources: bytes, status: int = 0) -> str:
