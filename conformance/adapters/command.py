@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from gram.conformance.adapters.adapter import ENDLESS, Constants, Report, most_items
@@ -44,12 +45,12 @@ class Command:
         return Constants([], [])
 
 
-def start(command: str, stdin: IO[bytes] | int, **variables: str) -> "subprocess.Popen[bytes]":
+def start(command: str, stdin: IO[bytes] | int, folder: Path | None = None, /, **variables: str) -> "subprocess.Popen[bytes]":
     # A command that was built for AFL++ must not take the harness's engine for its own.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")} | variables
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        command, shell=True, env=environment, stdin=stdin, stdout=pipe, stderr=pipe, process_group=0
+        command, shell=True, cwd=folder, env=environment, stdin=stdin, stdout=pipe, stderr=pipe, process_group=0
     )
 
 

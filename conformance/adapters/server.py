@@ -34,7 +34,7 @@ class Server:
         if not command.strip():
             raise ValueError("the form is server:COMMAND")
         self._constants = Constants([], [])  # Those that it has said its code holds.
-        self._command = command
+        self._command, self._folder = command, Path.cwd()
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # As Python has it, but for the one that a harness embeds.
         self._number = zlib.crc32(os.fsencode(command))
         self._process: _Process | None = None
@@ -43,7 +43,7 @@ class Server:
 
     def report(self, source: bytes) -> Report | Failure:
         """A server that ends or misbehaves is started again for the next source."""
-        process, self._process = self._process or _Process(self._command), None
+        process, self._process = self._process or _Process(self._command, self._folder), None
         try:
             answer = process.ask(source)
             if isinstance(answer, Failure):
@@ -73,10 +73,10 @@ class Server:
 
 
 class _Process:
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, folder: Path) -> None:
         node_path = os.pathsep.join(filter(None, (os.environ.get("NODE_PATH"), str(NODE_MODULES))))
         self._process = process = start(
-            command, subprocess.PIPE, NODE_PATH=node_path, GRAM_GUIDE="1" * Guidance.is_wanted
+            command, subprocess.PIPE, folder, NODE_PATH=node_path, GRAM_GUIDE="1" * Guidance.is_wanted
         )
         assert process.stdin and process.stdout and process.stderr
         self._input, self._output, self._errors = (

@@ -1,7 +1,7 @@
 """One side of a pair that is not Gram's own: any lexer, seen through the pair's View."""
 
 import os
-from contextlib import chdir
+from contextlib import chdir, nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -44,7 +44,8 @@ class AdaptedSide:
             forms = "c, reference, python:MODULE:FUNCTION, lib:PATH.so, cmd:COMMAND and server:COMMAND"
             raise GramError(f"{self._name} is none of {forms}")
         self._folder = trust.folder_of(impl)
-        self._in_folder = chdir(self._folder)  # An engine runs elsewhere, and a lexer may open files by relative paths.
+        # An engine runs elsewhere, and a lexer may open files by relative paths. A server stays where it was started.
+        self._in_folder = nullcontext() if impl.startswith("server:") else chdir(self._folder)
         # AFL++ is about to fork. No thread survives that, and Go's run time would wait for its own for ever.
         # Nor can two processes share one server.
         if not ("__AFL_SHM_ID" in os.environ and (impl.startswith("server:") or self._starts_threads())):

@@ -24,6 +24,8 @@ LONGEST_TEXT = 48  # In bytes, of a token that is kept.
 MOST_SORTS = 120
 MOST_SHAPES = 16  # Of one sort.
 MOST_PROBED_SORTS = 16
+LONGEST_HOST = 256  # In bytes, of a source whose tokens are each replaced.
+MOST_PLACES = 300
 FRAME_PIECES = 24  # The tokens and gaps that a frame may have on each side.
 
 _MARKS = [bytes([mark]) for mark in string.punctuation.encode()]
@@ -53,6 +55,7 @@ class Learned:
     constants: list[Constants] = field(default_factory=list)  # Of each side that is a user's.
     sorts: list[Sort] = field(default_factory=list)
     gaps: list[bytes] = field(default_factory=list)  # What stands between two tokens.
+    places: list[tuple[bytes, Frame]] = field(default_factory=list)  # Tokens, each in the whole of its source.
     slots: list[Frame] = field(default_factory=list)  # Where the lexer tells letters apart, as between `"\` and `"`.
 
 
@@ -71,12 +74,15 @@ class Learner:
         constants = self._sandbox.call(Trial(self._setup, next(iter(given), b"a")), _constants)
         learned = Learned([] if isinstance(constants, Failure) else constants)
         seen: dict[tuple[str, bytes], list[tuple[Token, bytes]]] = defaultdict(list)
-        for source in given if is_slow else chain(given, SAMPLES, _GUESSES):
+        for source in dict.fromkeys(given if is_slow else chain(given, SAMPLES, _GUESSES)):
             tokens = self._ask(_tokens, source) or []
             learned.gaps += (source[one.end : other.start] for one, other in pairwise(tokens))
             for token in tokens:
-                if token.length <= LONGEST_TEXT:
-                    seen[token.kind, _shape(source[token.start :][:1])].append((token, source))
+                text = source[token.start : token.end]
+                if len(text) <= LONGEST_TEXT:
+                    seen[token.kind, start_of(text)].append((token, source))
+                if len(tokens) > 2 and len(source) <= LONGEST_HOST and len(learned.places) < MOST_PLACES:
+                    learned.places.append((text, Frame(source[: token.start], source[token.end :])))
         learned.gaps = _one_of_each_shape(gap for gap in learned.gaps if len(gap) <= LONGEST_TEXT)
         for places in islice(seen.values(), MOST_SORTS):
             token, source = min(places, key=lambda place: (place[0].length, len(place[1])))
@@ -92,6 +98,11 @@ class Learner:
         answer = self._sandbox.call(Trial(self._setup, source), question)
         self._has_hung = isinstance(answer, Failure) and answer.kind == "hang"
         return None if isinstance(answer, Failure) else answer
+
+
+def start_of(text: bytes) -> bytes:
+    """It is the same for all names and keywords, and for all numbers."""
+    return _shape(text[:1])
 
 
 def _shape(text: bytes) -> bytes:
@@ -111,7 +122,7 @@ def _worth_probing(sorts: list[Sort]) -> Iterator[tuple[bytes, Frame]]:
     by_start: dict[tuple[bytes, Frame], bytes] = {}
     for texts, frame in sorted(sorts, key=lambda sort: sort.texts[0][-1:].isalnum() and not sort.texts[0].isalnum()):
         if re.search(rb"\w", texts[0]):
-            by_start.setdefault((_shape(texts[0][:1]), frame), texts[0])
+            by_start.setdefault((start_of(texts[0]), frame), texts[0])
     return ((text, frame) for (_, frame), text in by_start.items())
 
 
