@@ -45,7 +45,9 @@ class Command:
         return Constants([], [])
 
 
-def start(command: str, stdin: IO[bytes] | int, folder: Path | None = None, /, **variables: str) -> "subprocess.Popen[bytes]":
+def start(
+    command: str, stdin: IO[bytes] | int, folder: Path | None = None, /, **variables: str
+) -> "subprocess.Popen[bytes]":
     # A command that was built for AFL++ must not take the harness's engine for its own.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("__AFL")} | variables
     pipe = subprocess.PIPE

@@ -21,6 +21,7 @@ BUILD_FLAGS = (
 RUST_FLAGS = (
     *("-Cpasses=sancov-module", "-Cllvm-args=-sanitizer-coverage-level=3"),
     *(f"-Cllvm-args=-sanitizer-coverage-{part}" for part in ("inline-8bit-counters", "pc-table", "trace-compares")),
+    "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",  # Or `a == 1 && b == 2` is one branch, with no step between.
 )
 GO_FLAGS = ("-tags=libfuzzer", "-gcflags=all=-d=libfuzzer")
 _OPTIONAL_NUMBERS = {"line": 0x1, "column": 0x2, "flags": 0x4, "value": 0x8}

@@ -39,7 +39,8 @@ class LearnedVocabulary(Vocabulary):
         inserted = weighted((3, _PRINTABLE), (3, piece), (1, [*edges.BLANKS]), (1, self.stray), (1, constant))
         gap = weighted((1, gap), (1, ""), (2, [*self._learned.gaps]))
         sorts = [
-            weighted((4, [*texts]), (3, [_varied(text, inserted) for text in texts])) for texts, _ in self._learned.sorts
+            weighted((4, [*texts]), (3, [_varied(text, inserted) for text in texts]))
+            for texts, _ in self._learned.sorts
         ]
         token = weighted((7, [*sorts]), (3, usual), (3, constant))
         # In a strict language a long draw is nearly always rejected before its one odd token is reached.

@@ -42,7 +42,7 @@ def learn(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     monkeypatch.setenv("GRAM_NAMED_LEXERS", "{}")
-    trust.allow(impl := "python:templates:lex")
+    trust.allow([impl := "python:templates:lex"], tmp_path)
     setup = Setup(language_file.load("json"), pair=Pair(impl, impl, both_reject=True))
 
     def learn(*sources, timeout=60):

@@ -66,7 +66,9 @@ def race(
     command, variables = ENGINES[contestant.engine].prepare(launch)
     if contestant.is_atheris:
         command[:1] = [locations.python(), "-P", "-m", "gram.tools.bench.atheris_harness"]
-    progress = run_timed([*command, *flags], variables, launch.folder, lambda: launch.job.statistics().executions, is_done)
+    progress = run_timed(
+        [*command, *flags], variables, launch.folder, lambda: launch.job.statistics().executions, is_done
+    )
     if not progress or launch.job.error():
         raise GramError(f"{contestant.title} could not run: {launch.job.error() or read_log(launch.folder)}")
     return progress

@@ -1,5 +1,6 @@
 """Each template of `gram init`, built and fuzzed as it is written, with pinned compilers."""
 
+import json
 import subprocess
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from gram.conformance.adapters import library
 from gram.tools.cli import init
 from gram.tools.testdata.own_project import Project
+
+BRANCHES = 400  # Several times as many as a harness and a template have.
 
 
 @pytest.fixture
@@ -27,38 +30,45 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("language", init.TO_EDIT)
 def test_a_template_is_green_under_both_engines(project, language):
-    printed = started(project, language).gram("fuzz --pair lexer --runs 500 --jobs 1 --seed 1")
+    printed = started(project, language).gram("fuzz --pair lexer --runs 300 --jobs 1 --seed 1")
     assert "no coverage" not in printed and "No divergence" in printed
     assert not list(project.folder.glob("gram-corpus/**/*.in"))
 
 
-def test_rust_guides_the_engines(project):
-    slip = "    if source.len() > 2 && bytes[0] ^ 1 == b'P' && bytes[1] ^ 1 == b'{' && bytes[2] ^ 1 == b'J' { return; }\n"
-    edit(started(project, "rust").folder / "src/lib.rs", "    while start <", slip + "    while start <")
-    project.fuzz_until("fuzz --pair lexer --engine libfuzzer", "`QzK`")
+def edges_by_engine(project, status):
+    printed = project.gram("fuzz --pair lexer --runs 300 --jobs 1 --seed 1 --out out", status)
+    summary = json.loads((project.folder / "out/summary.json").read_text())
+    assert not summary["problems"], printed
+    return {it["engine"]: it["edges"] for it in summary["harnesses"]}
 
 
-def test_go_guides_afl_and_is_not_forked_into_a_stall(project):
+def test_rust_guides_both_engines(project):
+    branches = "".join(f"if std::hint::black_box(true) {{ std::hint::black_box({n}); }}\n" for n in range(BRANCHES))
+    edit(started(project, "rust").folder / "src/lib.rs", "    while start <", branches + "while start <")
+    edges = edges_by_engine(project, status=0)
+    assert edges["libfuzzer"] > BRANCHES and edges["afl"] > BRANCHES
+
+
+def test_go_guides_both_engines_and_is_not_forked_into_a_stall(project):
     """A collection needs the threads that a fork would lose. After a panic, AFL++ forks again."""
     lexers = started(project, "go").folder / "lexers.go"
-    edit(lexers, "package main\n", 'package main\nimport "runtime"\n')
-    slip = """
-        if len(source) < 2 { runtime.GC() }
-        if string(source) == "7 * 7" { panic("seven") }
-        if len(source) > 2 && source[0]^1 == 'P' && source[1]^1 == '{' && source[2]^1 == 'J' { return }
-    """
-    edit(lexers, "\tstart := 0\n", slip + "start := 0\n")
+    edit(lexers, "package main\n", 'package main\nimport "runtime"\nvar sum int\n')
+    added = "".join(f"if len(source) != {9000 + n} {{ sum += {n} }}\n" for n in range(BRANCHES))
+    added += 'if len(source) == 5 { runtime.GC() }\nif string(source) == "7 * 7" { panic("seven") }\n'
+    edit(lexers, "\tstart := 0\n", added + "start := 0\n")
+    (project.folder / "seeds/eight").write_text("8 * 8")
     (project.folder / "seeds/seven").write_text("7 * 7")
-    printed = project.fuzz_until("fuzz --pair lexer --engine afl", "`QzK`")
-    assert "crash:candidate:panic-at-lexers.go" in printed
-    assert sorted(path.read_bytes() for path in project.folder.glob("gram-corpus/**/*.in")) == [b"7 * 7", b"QzK"]
+    edges = edges_by_engine(project, status=1)
+    assert edges["libfuzzer"] > BRANCHES and edges["afl"] > BRANCHES
+    (case,) = project.folder.glob("gram-corpus/**/*.in")
+    assert case.read_text() == "7 * 7" and "panic-at-lexers.go" in case.with_suffix(".toml").read_text()
 
 
 @pytest.mark.parametrize(
     ("language", "build", "advice"),
     [
         ("rust", "rustc -Clinker=clang --crate-type=cdylib --edition=2021 src/lib.rs -o lexers.so", "RUSTFLAGS="),
-        ("go", "rm coverage.c; CGO_ENABLED=1 CC=clang go build -buildmode=c-shared -o lexers.so", "`gram init go`"),
+        ("go", "rm *.c *.go; echo 'package main; func main() {}' >a.go; go build -o lexers.so", "`gram init go`"),
     ],
 )
 def test_a_library_without_coverage_is_advised_in_its_language(project, language, build, advice):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -21,8 +22,7 @@ def project(tmp_path):
 @pytest.mark.parametrize("candidate", ["py:chained", "lib:words.so"])
 def test_coverage_leads_through_a_chain_of_comparisons(project, engine, candidate):
     project.build("words.so", HERE / "own_lexers.c")
-    printed = project.fuzz_until(f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`"
-    )
+    printed = project.fuzz_until(f"fuzz json --engine {engine} --reference py:words --candidate {candidate}", "`QzKwJ`")
     assert "no coverage" not in printed
 
 
@@ -43,7 +43,8 @@ def test_a_node_server_guides_the_engines(project, engine, port, wanted):
 
 
 def test_a_finding_is_replayed_and_settled_with_no_more_options(project):
-    project.fuzz_until("fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`"
+    project.fuzz_until(
+        "fuzz json --reference py:frugal --candidate py:with_a_magic_word", "kind:WORD/none  `xyzzy-plugh`"
     )
     (case,) = (it for it in project.folder.glob("gram-corpus/json/open/*.in") if it.read_bytes() == b"xyzzy-plugh")
     assert case.with_suffix(".reference.jsonl").read_text() == '{"kind": "WORD", "start": 0, "length": 11}\n'
@@ -62,33 +63,24 @@ def test_a_library_without_coverage_is_told_the_flags(project):
     assert f"build it with: clang {project.gram('cflags').strip()}" in printed
 
 
-def example_line(language):
-    """The example's own command, from the manual."""
-    line = re.search(rf"^gram (fuzz {language} --seeds seeds/.*?[^\\])$", MANUAL, re.MULTILINE | re.DOTALL)[1]
-    return line.replace("\\\n", "").replace("--time 120", "")
-
-
 @pytest.mark.parametrize(
-    ("language", "wanted"), [("python3.11", "`0a`"), ("json", "rejected:candidate:expected-value"), ("c11", "`.0`")]
+    ("pair", "seeds", "wanted"),
+    [("tokenize", "python", "`0a`"), ("json", "json", "rejected:candidate:expected-value"), ("stb", "c", "`.0`")],
 )
-def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, language, wanted):
-    if language != "c11" and sys.version_info[:2] != (3, 11):
+def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, pair, seeds, wanted):
+    if pair != "stb" and sys.version_info[:2] != (3, 11):
         pytest.skip("the example is about Python 3.11")
     shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
-    if language == "c11":
-        project.build("stb.so", "stb_adapter.c")  # `./gram test` installs libstb-dev.
-    line = example_line(language)
-    project.gram(line.replace("fuzz", "compare", 1).replace("--seeds", ""))
-    project.fuzz_until(line, wanted)
+    project.gram(f"compare --pair {pair} seeds/{seeds}")
+    project.fuzz_until(f"fuzz --pair {pair}", wanted)
 
 
 def test_the_tutorial(project):
     tutorial = MANUAL.partition("\n## Adapters")[0]
-    for name, code in re.findall(r"^```py\n# (\w+\.py)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL):
-        (project.folder / name).write_text(code, "utf-8")
-    line = re.search(r"^gram (fuzz .*?) --time \d+(.*)$", tutorial, re.MULTILINE)
-    shown = re.findall(r"^open +(\S+) ", tutorial, re.MULTILINE)
-    project.fuzz_until(line[1] + line[2], shown[0])
-    assert "reference rejects the source" in project.gram(
-        re.search(r"^gram (triage show \w+)", tutorial, re.MULTILINE)[1]
-    )
+    project.gram(re.search(r"^gram (init \w+)", tutorial, re.MULTILINE)[1])
+    subprocess.run(re.search(r"^sed .*", tutorial, re.MULTILINE)[0], shell=True, cwd=project.folder, check=True)
+    project.fuzz_until("fuzz --pair lexer", re.search(r"^open .*", tutorial, re.MULTILINE)[0])
+    show, accept, conform = re.findall(r"^gram ((?:triage|conform) [^#\n]+)", tutorial, re.MULTILINE)
+    assert "reference rejects the source" in project.gram(show)
+    project.gram(accept)
+    project.gram(conform, status=1)

@@ -201,7 +201,7 @@ size_t mutate(Mutator *mutator, uint8_t *data, size_t size, size_t capacity) {
     if (mutator->engine_mutate && draft.capacity > 0 && below(mutator, mutator->guesses ? 4 : 8) == 0) {
         size_t room = draft.length + BLOCK_SIZE; /* Or the engine would fill all of the capacity. */
         draft.length = mutator->engine_mutate(draft.bytes, draft.length, room < draft.capacity ? room : draft.capacity);
-    } else if (mutator->grammar[0] > ALONE && below(mutator, 4) == 0) {
+    } else if (mutator->grammar[0] > ALONE && below(mutator, 2) == 0) {
         draft.length = 0;
         generate(&draft, 0, ALONE);
     } else {

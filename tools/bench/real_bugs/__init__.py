@@ -10,7 +10,6 @@ import os
 import statistics
 import tempfile
 from collections.abc import Callable
-from contextlib import chdir
 from pathlib import Path
 
 from gram.conformance.adapters import trust
@@ -60,19 +59,18 @@ def _search(bug: Bug, folder: Path, arguments: argparse.Namespace) -> tuple[Time
 
     pair = runtimes.RUNTIMES[bug.runtime].pair
     os.environ.update(BUG=bug.name, PACKAGE=bug.package)
-    with chdir(folder):
-        for impl in pair.impls:
-            trust.allow(impl)
+    os.environ.update(trust.variables_for(pair.impls, folder))
     with open_sandbox(pair, symbolize=False) as judge:
         search = Search(bug, folder, judge, arguments.limit)
         return times("gram", search.by_gram), times("peer", search.by_peer)
 
 
-def _recorded(file: Path | None, key: list[object], seed: int, search: Callable[[int, Path], float | None]) -> float | None:
-    seconds: float | None
-    for *held, seconds in map(json.loads, file.read_text().splitlines() if file and file.exists() else ()):
+def _recorded(
+    file: Path | None, key: list[object], seed: int, search: Callable[[int, Path], float | None]
+) -> float | None:
+    for *held, recorded in map(json.loads, file.read_text().splitlines() if file and file.exists() else ()):
         if held == [*key, seed]:
-            return seconds
+            return None if recorded is None else float(recorded)
     with tempfile.TemporaryDirectory() as scratch:
         seconds = search(seed, Path(scratch))
     with open(file or os.devnull, "a") as results:

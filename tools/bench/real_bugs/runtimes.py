@@ -58,7 +58,9 @@ def _install_python(bugs: list[Bug]) -> None:
     for bug in bugs:
         for side, version in bug.releases.items():
             packages = f"{bug.package}=={version}", *bug.needs
-            toolchain.pip_install(toolchain.environment(), "--no-deps", f"--target={bug.name}-{side}-packages", *packages)
+            toolchain.pip_install(
+                toolchain.environment(), "--no-deps", f"--target={bug.name}-{side}-packages", *packages
+            )
 
 
 def _atheris(folder: Path, bug: Bug, corpus: Path) -> list[str]:
