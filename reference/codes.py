@@ -13,6 +13,7 @@ NUMBER: Final = "NUMBER"
 STRING: Final = "STRING"
 SYMBOL: Final = "SYMBOL"
 ERROR: Final = "ERROR"
+TRIVIA: Final = "TRIVIA"  # Only in a language with `trivia`.
 BUILT_IN_KINDS: Final = (EOF, NEWLINE, INDENT, DEDENT, COMMENT, IDENT, KEYWORD, NUMBER, STRING, SYMBOL, ERROR)
 
 FLOAT: Final = 0x1

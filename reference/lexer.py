@@ -31,6 +31,7 @@ from gram.reference.source import Source, SourceOptions
 from gram.reference.string_scanner import StringScanner
 from gram.reference.symbol_scanner import SymbolScanner
 from gram.reference.text import Text, read_text
+from gram.reference.trivia import keeping_comments, with_gaps_filled
 from gram.reference.white_space import WhiteSpace
 
 MAX_SOURCE_BYTES: Final = 0xFFFFFFFE
@@ -47,6 +48,9 @@ class Lexer:
         self, language: Language, callbacks: Mapping[str, Callback] | None = None, budget: int = DEFAULT_BUDGET
     ) -> None:
         check_language(language)
+        self.has_trivia = language.trivia
+        if self.has_trivia:
+            language = keeping_comments(language)
         keywords, patterns = Keywords(language), PatternBuilder(language, budget)
         rules = parse_rules(language, patterns)
         self.kinds = all_kinds(language)
@@ -76,6 +80,8 @@ class Lexer:
         else:
             recorder = Recorder(Source(source, self.source_options), self.severities)
             Run(self, recorder, context).take_steps()
+        if self.has_trivia:
+            return with_gaps_filled(recorder.tokens, recorder.source), recorder.diagnostics
         return recorder.tokens, recorder.diagnostics
 
 

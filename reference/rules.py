@@ -118,4 +118,4 @@ def parse_rules(language: Language, builder: PatternBuilder) -> list[ParsedRule]
 def all_kinds(language: Language) -> list[str]:
     """In the order that numbers them (2.1)."""
     names = [name for rule in language.rule for name in (None if rule.skip else rule.name, rule.body) if name]
-    return list(dict.fromkeys(list(codes.BUILT_IN_KINDS) + names))
+    return list(dict.fromkeys(list(codes.BUILT_IN_KINDS) + names + ([codes.TRIVIA] if language.trivia else [])))

@@ -24,7 +24,13 @@ _UNTIDY = r"""
 
 _OFTEN_IN_THE_WAY = ["symbols"] * 4 + ["keywords", "identifiers.extra_continue", "strings.prefixes", "comments.line"]
 _OF_SOURCES = ["whitespace", "splices", "forbid_nul"]
-_OF_CONTEXT = ["encoding", "line_ends", "newline_after", *(it for it in OPTION_CLAUSES if it.startswith("modes."))]
+_OF_CONTEXT = [
+    "trivia",
+    "encoding",
+    "line_ends",
+    "newline_after",
+    *(it for it in OPTION_CLAUSES if it.startswith("modes.")),
+]
 _OF_RULES = [option for option in OPTION_CLAUSES if option.startswith("rule.")]
 _OF_SCANNERS = [
     it for it in OPTION_CLAUSES if it not in _OF_SOURCES + _OF_CONTEXT + _OF_RULES and not it.startswith("diagnostics.")
