@@ -3,6 +3,7 @@
 import pytest
 
 from gram import locations
+from gram.conformance.execute.lexers import Failure
 from gram.conformance.execute.pool import Pool
 from gram.conformance.store.corpus import Corpus
 from gram.conformance.store.runner import Runner
@@ -34,3 +35,8 @@ def test_cases(runner, folder, capsys):
             break
     if failures:
         pytest.fail("\n".join(failures), pytrace=False)
+
+
+def test_each_refusal_names_its_clause():
+    outcomes = {case.label: CORPUS.outcome(case) for case in CORPUS.accepted("custom")}
+    assert not [label for label, it in outcomes.items() if isinstance(it, Failure) and "" in it.cause.split(" ")]

@@ -57,8 +57,17 @@ def agree_on(loaded: LoadedPair, source: bytes) -> bool:
 
 
 def meets(outcome: Outcome, expected: Outcome) -> bool:
-    """Whether a lexer gave what a case expects."""
+    """Whether a lexer gave what a case expects. A refusal must be by one of the clauses that the case names."""
+    if isinstance(outcome, Failure) and isinstance(expected, Failure) and outcome.kind == expected.kind == "refused":
+        return not expected.cause or outcome.cause in expected.cause.split(" ")
     return agree(expected, outcome)
+
+
+def shared_outcome(reference: Outcome, candidate: Outcome) -> Outcome:
+    """What to expect of two lexers that agree. If two clauses refuse a language, each may name another first."""
+    if isinstance(reference, Failure) and isinstance(candidate, Failure) and reference.kind == "refused":
+        return replace(reference, cause=" ".join(dict.fromkeys((reference.cause, candidate.cause))))
+    return reference
 
 
 def _failures(reference: Outcome, candidate: Outcome) -> list[Difference]:

@@ -1,5 +1,6 @@
 """The one interface that every lexer sits behind."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -19,7 +20,7 @@ class Failure:
     """What a lexer gave in place of tokens."""
 
     kind: Literal["refused", "too-large", "dead-rules", "rejected", "exception", "crash", "hang", "check"]
-    cause: str = ""  # A word or two that stay the same from input to input, such as the type of the exception.
+    cause: str = ""  # What stays the same from input to input, such as an exception's type or a refusal's clause.
     detail: str = field(default="", compare=False)
     # Where the lexer's code failed, if that is known: a file and line, or the top frames. It is the same from input to
     # input, but has offsets for names if the sandbox does not symbolize.
@@ -115,7 +116,7 @@ class LoadedPair:
         except LanguageTooLargeError as error:
             return Failure("too-large", detail=str(error))
         except LanguageError as error:
-            return Failure("refused", detail=str(error))
+            return Failure("refused", "".join(re.findall(r"\(spec ([\d.]+)\)$", str(error))), str(error))
         except GramError:
             raise
         except Exception as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gram.conformance.compare.differences import agree
+from gram.conformance.compare.differences import agree, shared_outcome
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.store.corpus import Case
@@ -31,7 +31,7 @@ def find_change(runner: Runner, case: Case) -> Change | None:
     if runner.check(case).verdict == "passed":
         return None
     outcomes = runner.pool.run(case.trial)
-    outcome, source = outcomes[0], case.trial.source
+    outcome, source = shared_outcome(*outcomes), case.trial.source
     if not agree(*outcomes) or not can_be_expected(outcome):
         return Change(case, "disputed", outcome, align(source, outcomes))
     if (every_way := runner.check_against(case, outcome)).is_failure:

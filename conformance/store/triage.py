@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from gram.conformance.compare.differences import signatures
+from gram.conformance.compare.differences import shared_outcome, signatures
 from gram.conformance.compare.records import SPANNED, named
 from gram.conformance.execute.lexers import Failure, Outcome
 from gram.conformance.execute.pool import Pool
@@ -74,7 +74,7 @@ def expectation_from(divergence: Replay, side: str | None) -> Outcome:
     """What one side gives today. With no side named, the two must agree."""
     if side is None and divergence.signatures:
         raise GramError(f"{divergence.case.name} still diverges; say which output is right, with --side or --output")
-    return divergence.outcomes[SIDES.index(side) if side else 0]
+    return divergence.outcomes[SIDES.index(side)] if side else shared_outcome(*divergence.outcomes)
 
 
 def accepted_name(case: Case, name: str | None, *, is_one_of_many: bool) -> str:

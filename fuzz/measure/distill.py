@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gram.conformance.compare.differences import shared_outcome
 from gram.conformance.execute.pool import Pool
 from gram.conformance.store.corpus import Case, Corpus
 from gram.conformance.store.expectations import can_be_expected
@@ -147,7 +148,7 @@ def _with_notes(measure: Measure, trial: Trial) -> Measure:
 
 def _file(runner: Runner, case: Case) -> bool:
     """Adds a case if Gram's own lexers, under the sanitizers and in every way, give one output."""
-    outcome = runner.pool.sandbox(case.trial.setup.pair).run_side(case.trial, 0)
+    outcome = shared_outcome(*runner.pool.run(case.trial))
     if not can_be_expected(outcome) or runner.check_against(case, outcome).is_failure:
         return False
     runner.corpus.add_accepted(case, outcome)

@@ -47,6 +47,7 @@ void *gram_grow(GramCompiler *compiler, void *items, size_t *capacity, size_t ne
 #define GRAM_PRINTF_LIKE
 #endif
 
+/* The message ends with the clause that refuses the language, as in "(spec 12.1)". The corpus checks which. */
 _Noreturn void gram_refuse(GramCompiler *compiler, const char *format, ...) GRAM_PRINTF_LIKE;
 _Noreturn void gram_too_large(GramCompiler *compiler, const char *format, ...) GRAM_PRINTF_LIKE;
 _Noreturn void gram_out_of_memory(GramCompiler *compiler);
@@ -61,7 +62,7 @@ size_t gram_count_pairs(const GramPair *pairs);
 GramTextList gram_keep_texts(GramCompiler *compiler, GramTexts texts, size_t count);
 
 /* Refuses a text that is not plain or is over 255 bytes. `what` names it, as in "symbol". */
-void gram_require_plain(GramCompiler *compiler, const char *what, const char *text);
+void gram_require_plain(GramCompiler *compiler, const char *what, const char *text, const char *clause);
 
 typedef struct {
     const char *text;
@@ -75,7 +76,7 @@ void gram_sort_entries(GramEntry *entries, size_t count);
 GramEntry *gram_sorted_texts(GramCompiler *compiler, GramTexts texts, size_t count);
 
 /* Refuses sorted entries of which two have one text. */
-void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count);
+void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count, const char *clause);
 
 /* Takes sorted entries. Those with one text give it the bitwise or of their values. */
 void gram_build_trie(GramCompiler *compiler, const GramEntry *entries, size_t count, GramTrie *trie);

@@ -31,11 +31,11 @@ static void keep_folds(GramCompiler *compiler) {
 }
 
 static void require_keyword(GramCompiler *compiler, const char *text) {
-    gram_require_plain(compiler, "keyword", text);
+    gram_require_plain(compiler, "keyword", text, "12.1");
     GramReader reader = {.language = compiler->language, .end = (const uint8_t *)text + strlen(text)};
     if (compiler->language->names.on &&
         (strchr(text, '\\') || gram_name_end(&reader, (const uint8_t *)text) != reader.end))
-        gram_refuse(compiler, "keyword %s is not a name; make it a symbol", gram_quote(compiler, text));
+        gram_refuse(compiler, "keyword %s is not a name; make it a symbol (spec 12.1)", gram_quote(compiler, text));
 }
 
 static const char *spelling_of(GramCompiler *compiler, const char *text) {
@@ -80,8 +80,8 @@ static Mentions gather_mentions(GramCompiler *compiler) {
 
 static _Noreturn void refuse_duplicate(GramCompiler *compiler, const char *first, const char *second) {
     if (strcmp(first, second) == 0)
-        gram_refuse(compiler, "keyword %s is given twice", gram_quote(compiler, first));
-    gram_refuse(compiler, "keywords %s and %s differ only in case", gram_quote(compiler, first),
+        gram_refuse(compiler, "keyword %s is given twice (spec 12.1)", gram_quote(compiler, first));
+    gram_refuse(compiler, "keywords %s and %s differ only in case (spec 12.1)", gram_quote(compiler, first),
                 gram_quote(compiler, second));
 }
 
@@ -130,9 +130,9 @@ static void compile_groups(GramCompiler *compiler, const uint32_t *ids) {
     const char **names = gram_scratch(compiler, count, sizeof *names);
     for (size_t i = 0; i < count; i++)
         if (*(names[i] = specs[i].name) == '\0')
-            gram_refuse(compiler, "a group's name is empty");
+            gram_refuse(compiler, "a group's name is empty (spec 12.1)");
     groups->names = gram_keep_texts(compiler, names, count);
-    gram_require_distinct(compiler, "group", gram_sorted_texts(compiler, names, count), count);
+    gram_require_distinct(compiler, "group", gram_sorted_texts(compiler, names, count), count, "12.1");
 
     if ((uint64_t)count * keyword_count > MAX_MATRIX_BITS)
         gram_too_large(compiler, "%zu groups times %zu keywords is over %d", count, keyword_count, MAX_MATRIX_BITS);

@@ -17,13 +17,13 @@ static void add_affix(GramCompiler *compiler, Affixes *affixes, const char *text
     affixes->entries[affixes->count++] = (GramEntry){text, value};
 }
 
-static void require_affix(GramCompiler *compiler, const char *option, const char *text) {
+static void require_affix(GramCompiler *compiler, const char *option, const char *text, const char *clause) {
     size_t length = 0;
     while (gram_is_letter((uint8_t)text[length]) || (length > 0 && gram_is_digit((uint8_t)text[length])))
         length++;
     if (length == 0 || length > MAX_AFFIX || text[length] != '\0')
-        gram_refuse(compiler, "%s in %s must be an ASCII letter and then at most %d ASCII letters and digits",
-                    gram_quote(compiler, text), option, MAX_AFFIX - 1);
+        gram_refuse(compiler, "%s in %s must be an ASCII letter and then at most %d ASCII letters and digits (spec %s)",
+                    gram_quote(compiler, text), option, MAX_AFFIX - 1, clause);
 }
 
 static void build_affix_trie(GramCompiler *compiler, Affixes *affixes, GramTrie *trie) {
@@ -36,7 +36,7 @@ static void build_affix_trie(GramCompiler *compiler, Affixes *affixes, GramTrie 
 static void add_suffixes(GramCompiler *compiler, Affixes *suffixes, const char *option, GramTexts texts,
                          uint32_t sort) {
     for (; texts && *texts; texts++) {
-        require_affix(compiler, option, *texts);
+        require_affix(compiler, option, *texts, "12.5");
         add_affix(compiler, suffixes, *texts, sort);
     }
 }
@@ -52,7 +52,7 @@ static void compile_suffixes(GramCompiler *compiler, const GramNumberSpec *spec)
     for (size_t i = 1; i < suffixes.count; i++) {
         const GramEntry *before = &suffixes.entries[i - 1], *entry = before + 1;
         if (entry->value == GRAM_SUFFIX_IMAGINARY && before->value < entry->value && !strcmp(before->text, entry->text))
-            gram_refuse(compiler, "imaginary suffix %s is an integer or float suffix too",
+            gram_refuse(compiler, "imaginary suffix %s is an integer or float suffix too (spec 12.5)",
                         gram_quote(compiler, entry->text));
     }
 }
@@ -64,7 +64,7 @@ void gram_compile_numbers(GramCompiler *compiler) {
         return;
     const char *separator = spec->separator ? spec->separator : "";
     if (*separator && strcmp(separator, "_") != 0 && strcmp(separator, "'") != 0)
-        gram_refuse(compiler, "numbers.separator is %s, but must be \"\", \"_\" or \"'\"",
+        gram_refuse(compiler, "numbers.separator is %s, but must be \"\", \"_\" or \"'\" (spec 12.5)",
                     gram_quote(compiler, separator));
     gram_copy_options(compiler, &gram_number_options, spec, &language->numbers);
     language->numbers.on = true;
@@ -84,13 +84,13 @@ static void add_quotes(GramCompiler *compiler, GramTexts quotes, uint8_t classes
     for (; quotes && *quotes; quotes++) {
         uint8_t quote = (uint8_t) * *quotes;
         if (!gram_is_punctuation(quote) || quote == '\\' || (*quotes)[1] != '\0')
-            gram_refuse(compiler, "quote %s must be one ASCII punctuation character other than a backslash",
+            gram_refuse(compiler, "quote %s must be one ASCII punctuation character other than a backslash (spec 12.6)",
                         gram_quote(compiler, *quotes));
         if (compiler->language->strings.doubled_quotes && strchr("{}-_", quote))
             gram_refuse(compiler, "quote %s cannot be doubled, since an escape may hold it (spec 12.18)",
                         gram_quote(compiler, *quotes));
         if (compiler->language->classes[quote] & GRAM_CLASS_QUOTE)
-            gram_refuse(compiler, "quote %s is given twice", gram_quote(compiler, *quotes));
+            gram_refuse(compiler, "quote %s is given twice (spec 12.6)", gram_quote(compiler, *quotes));
         compiler->language->classes[quote] |= classes;
         compiler->language->starts[quote] |= GRAM_STARTS_STRING;
     }
@@ -101,7 +101,7 @@ static void add_prefixes(GramCompiler *compiler, Affixes *prefixes, const char *
     for (; texts && *texts; texts++) {
         size_t length = strlen(*texts);
         if (length > 0)
-            require_affix(compiler, option, *texts);
+            require_affix(compiler, option, *texts, "12.6");
         bool is_too_long = length > 1 && !compiler->spec->strings->long_character_prefixes;
         add_affix(compiler, prefixes, *texts,
                   form | (length > 0 ? GRAM_FLAG_PREFIXED : 0) | (is_too_long ? GRAM_FORM_LONG_PREFIX : 0));
@@ -129,9 +129,9 @@ static bool starts_another_escape(const GramStringTables *strings, uint8_t key) 
 static const char *fault_of_key(const GramStringTables *strings, const char *key) {
     uint8_t byte = (uint8_t)*key;
     if ((byte <= ' ' && byte != '\n') || byte >= 0x7F || key[1] != '\0')
-        return "must be one visible ASCII character, or \"\\n\"";
+        return "must be one visible ASCII character, or \"\\n\" (spec 12.6)";
     if (starts_another_escape(strings, byte))
-        return "starts a numeric, Unicode or named escape that is on";
+        return "starts a numeric, Unicode or named escape that is on (spec 12.6)";
     if (strings->decimal_escapes && gram_is_digit(byte))
         return "starts a decimal escape (spec 12.18)";
     return byte == '\n' && !strings->escaped_newlines ? "needs escaped_newlines (spec 12.18)" : NULL;
@@ -143,9 +143,9 @@ static void add_escapes(GramCompiler *compiler, const GramEscapeSpec *escape) {
         uint8_t key = (uint8_t)*escape->key;
         const char *why = fault_of_key(strings, escape->key);
         if (!why && strings->escapes[key] != GRAM_NO_ESCAPE)
-            why = "is given twice";
+            why = "is given twice (spec 12.6)";
         if (!why && escape->character >= 0x80)
-            why = "must give one ASCII character";
+            why = "must give one ASCII character (spec 12.6)";
         if (why)
             gram_refuse(compiler, "key %s of strings.escapes %s", gram_quote(compiler, escape->key), why);
         strings->escapes[key] = (uint8_t)escape->character;
@@ -159,8 +159,9 @@ static void add_skip_escapes(GramCompiler *compiler, const char *keys) {
         const char *why = fault_of_key(strings, (const char[]){*at, '\0'});
         if (!why && (strings->escapes[key] < 0x80 || gram_may_be_braced(strings, key)))
             why = "is in strings.escapes or strings.braced_escapes too (spec 12.18)";
-        if (why)
-            gram_refuse(compiler, "a character of strings.skip_escapes %s %s", gram_quote(compiler, keys), why);
+        if (why) /* Whichever clause forbids it as a key, 12.18 forbids it here. */
+            gram_refuse(compiler, "a character of strings.skip_escapes %s %.*s(spec 12.18)", gram_quote(compiler, keys),
+                        (int)(strrchr(why, '(') - why), why);
         strings->escapes[key] = GRAM_SKIP_ESCAPE;
     }
 }
@@ -170,7 +171,7 @@ static void compile_escapes(GramCompiler *compiler, const GramStringSpec *spec) 
     const char *unicode = spec->unicode_escapes ? spec->unicode_escapes : "";
     const char *braced = spec->braced_escapes ? spec->braced_escapes : "";
     if (unicode[strspn(unicode, "uU")] != '\0')
-        gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U", gram_quote(compiler, unicode));
+        gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U (spec 12.6)", gram_quote(compiler, unicode));
     if (braced[strspn(braced, "uxo")] != '\0')
         gram_refuse(compiler, "strings.braced_escapes %s may hold only u, x and o (spec 12.18)",
                     gram_quote(compiler, braced));
@@ -202,7 +203,7 @@ void gram_compile_strings(GramCompiler *compiler) {
         return;
     if (gram_count_texts(spec->quotes) + gram_count_texts(spec->character_quotes) == 0 &&
         !some_rule_decodes(compiler->spec->rules))
-        gram_refuse(compiler, "strings needs a quote in quotes or character_quotes");
+        gram_refuse(compiler, "strings needs a quote in quotes or character_quotes (spec 12.6)");
     if (spec->doubled_quotes && spec->triple)
         gram_refuse(compiler, "strings.doubled_quotes needs triple = false (spec 12.18)");
     strings->on = true;

@@ -6,12 +6,12 @@
 
 /* Checks the texts and makes a trie from each to its index. */
 static GramTextList compile_markers(GramCompiler *compiler, const char *what, GramTexts texts, size_t count,
-                                    GramTrie *trie) {
+                                    GramTrie *trie, const char *clause) {
     for (size_t i = 0; i < count; i++)
-        gram_require_plain(compiler, what, texts[i]);
+        gram_require_plain(compiler, what, texts[i], clause);
     GramTextList kept = gram_keep_texts(compiler, texts, count);
     GramEntry *sorted = gram_sorted_texts(compiler, texts, count);
-    gram_require_distinct(compiler, what, sorted, count);
+    gram_require_distinct(compiler, what, sorted, count, clause);
     gram_build_trie(compiler, sorted, count, trie);
     return kept;
 }
@@ -42,7 +42,7 @@ void gram_compile_symbols(GramCompiler *compiler) {
     const GramLanguageSpec *spec = compiler->spec;
     GramSymbolTables *symbols = &compiler->language->symbols;
     size_t count = gram_count_texts(spec->symbols);
-    symbols->texts = compile_markers(compiler, "symbol", spec->symbols, count, &symbols->trie);
+    symbols->texts = compile_markers(compiler, "symbol", spec->symbols, count, &symbols->trie, "12.2");
     gram_mark_starts(compiler->language, &symbols->trie, GRAM_STARTS_SYMBOL);
     compiler->language->classes['\\'] |= GRAM_CLASS_SECOND;
     for (size_t i = 0; i < count; i++)
@@ -64,10 +64,10 @@ void gram_compile_comments(GramCompiler *compiler) {
         openers[i] = i < line_count ? spec->line[i] : spec->block[i - line_count].first;
         closers[i] = i < line_count ? "" : spec->block[i - line_count].second;
         if (i >= line_count)
-            gram_require_plain(compiler, "comment closer", closers[i]);
+            gram_require_plain(compiler, "comment closer", closers[i], "12.4");
     }
     GramCommentTables *comments = &compiler->language->comments;
-    comments->openers = compile_markers(compiler, "comment opener", openers, count, &comments->trie);
+    comments->openers = compile_markers(compiler, "comment opener", openers, count, &comments->trie, "12.4");
     comments->closers = gram_keep_texts(compiler, closers, count);
     gram_copy_options(compiler, &gram_comment_options, spec, comments);
     gram_mark_starts(compiler->language, &comments->trie, GRAM_STARTS_COMMENT);
@@ -79,15 +79,15 @@ void gram_compile_layout(GramCompiler *compiler) {
     if (!spec)
         return;
     if (language->splices)
-        gram_refuse(compiler, "indentation cannot be used with splices; use indentation.continuation");
+        gram_refuse(compiler, "indentation cannot be used with splices; use indentation.continuation (spec 12.7)");
     if (language->starts['\n'] != GRAM_STARTS_LINE_END)
-        gram_refuse(compiler, "indentation needs a line end in whitespace");
+        gram_refuse(compiler, "indentation needs a line end in whitespace (spec 12.7)");
 
     GramLayoutTables *layout = &language->layout;
     layout->on = true;
     gram_copy_options(compiler, &gram_indent_options, spec, layout);
     if (spec->continuation && *spec->continuation) {
-        gram_require_plain(compiler, "continuation", spec->continuation);
+        gram_require_plain(compiler, "continuation", spec->continuation, "12.7");
         layout->continuation = gram_keep_texts(compiler, &spec->continuation, 1);
         language->starts[(uint8_t)*spec->continuation] |= GRAM_STARTS_CONTINUATION;
     }

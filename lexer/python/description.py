@@ -14,12 +14,12 @@ def describe(language: Language) -> bytes:
     text = "\0".join(words) + "\0"
     if text.count("\0") != len(words):
         culprit = next(word for word in words if "\0" in word)
-        raise LanguageError(f"the text {culprit!r} holds U+0000")
+        raise LanguageError(f"the text {culprit!r} holds U+0000 (spec 12.14)")
     try:
         return text.encode()
     except UnicodeEncodeError as error:
         culprit = words[text.count("\0", 0, error.start)]
-        raise LanguageError(f"the text {culprit!r} holds a lone surrogate") from None
+        raise LanguageError(f"the text {culprit!r} holds a lone surrogate (spec 12.14)") from None
 
 
 def _write_table(words: list[str], table: Mapping[str, Any]) -> None:
@@ -81,5 +81,5 @@ def _escape_codes(escapes: Mapping[str, str]) -> dict[str, int]:
     """An escape may stand for U+0000, so its character travels as a number."""
     for key, text in escapes.items():
         if len(text) != 1:
-            raise LanguageError(f"the escape {key!r} must give one ASCII character, not {text!r}")
+            raise LanguageError(f"the escape {key!r} must give one ASCII character, not {text!r} (spec 12.6)")
     return {key: ord(text) for key, text in escapes.items()}

@@ -70,6 +70,14 @@ def test_options_and_refusals_are_part_of_a_case(gram, written):
     assert "2 passed" in gram("conform")
 
 
+def test_a_refusal_by_another_clause_fails(gram, written):
+    expectation = written("custom/twice", b"", "[language]\nname = 'custom'\nsymbols = ['+', '+']")
+    assert '"cause": "12.2"' in expectation.read_text()
+    expectation.with_suffix(".toml").write_text("[language]\nname = 'custom'\nkeywords = ['a', 'a']")
+    printed = gram("conform", status=1)
+    assert "(spec 12.2)" in printed and "(spec 12.1)" in printed
+
+
 def test_files_as_editors_save_them(gram, written):
     expectation = written("gram/é one", b"\xef\xbb\xbfx\r\n")
     expectation.write_bytes(b"\xef\xbb\xbf" + expectation.read_bytes().rstrip().replace(b"\n", b"\r\n"))

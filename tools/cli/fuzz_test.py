@@ -132,6 +132,13 @@ def test_a_crash_is_a_finding_and_the_campaign_goes_on(engine):
 
 
 @pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def test_a_lexer_that_exits_on_a_seed_is_a_finding(engine):
+    seed("[[1]]", "[{}]")
+    assert fuzz("ends", engine=engine, runs=50) == 1
+    assert filed() == [("open", "crash:candidate:exit-0", b"[["), ("open", "crash:candidate:exit-1", b"{}")]
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
 def test_a_hang_is_a_finding_and_is_replayed_with_its_own_timeout(engine):
     seed("[[1]]")
     assert fuzz("dawdles", "--timeout", "1", engine=engine) == 1

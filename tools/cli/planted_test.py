@@ -120,6 +120,17 @@ def test_a_fault_in_the_minimizer_is_found_and_its_language_shrunk(monkeypatch):
     assert gram("conform")[0] == 0
 
 
+@pytest.mark.parametrize("fault", ["language-leaks", "short-buffer"])
+def test_a_failed_check_becomes_a_case_that_fails_until_it_is_fixed(fault):
+    fuzz_until_a_case([fault], f"{FAULTS[fault].setup['language']} --harness consistency --engine libfuzzer")
+    case = next(case for case in filed() if case.status == "open")
+    assert case.trial.setup.check == "consistency" and case.signature.startswith("check:")
+    assert gram("conform", [fault])[0] == 1
+    assert gram(f"triage accept {case.name} --name checked")[0] == 0
+    assert gram(f"conform {case.folder}/checked")[0] == 0
+    assert gram(f"conform {case.folder}/checked", [fault])[0] == 1
+
+
 def test_five_faults_make_few_cases_and_a_known_one_hides_no_other(monkeypatch):
     twins = ["column", "astral-takes-two-columns"]
     faults = [*twins, "kind", "span", "crlf-decodes-twice"]

@@ -1,5 +1,6 @@
 """Lexers with faults, for the tests of campaigns. Each is the C lexer for JSON, with something spoiled."""
 
+import ctypes
 import itertools
 import os
 import re
@@ -41,6 +42,14 @@ def crashes(source):
     if b"[[" in source:
         os.abort()
     return commas(source)
+
+
+def ends(source):
+    if b"[[" in source:
+        os._exit(0)
+    if b"{}" in source:
+        ctypes.CDLL(None).exit(1)
+    return right(source)
 
 
 def crashes_on_nothing(source):
