@@ -27,7 +27,8 @@ static GramDiagCode require_code(GramCompiler *compiler, const char *name) {
     GramDiagCode code = gram_code_named(name);
     if (code != GRAM_CODE_COUNT)
         return code;
-    gram_refuse(compiler, "%s in diagnostics.severity is not a diagnostic code (spec 12.14)", gram_quote(compiler, name));
+    gram_refuse(compiler, "%s in diagnostics.severity is not a diagnostic code (spec 12.14)",
+                gram_quote(compiler, name));
 }
 
 static void compile_diagnostics(GramCompiler *compiler) {

@@ -76,7 +76,8 @@ void gram_sort_entries(GramEntry *entries, size_t count);
 GramEntry *gram_sorted_texts(GramCompiler *compiler, GramTexts texts, size_t count);
 
 /* Refuses sorted entries of which two have one text. */
-void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count, const char *clause);
+void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count,
+                           const char *clause);
 
 /* Takes sorted entries. Those with one text give it the bitwise or of their values. */
 void gram_build_trie(GramCompiler *compiler, const GramEntry *entries, size_t count, GramTrie *trie);

@@ -171,7 +171,8 @@ static void compile_escapes(GramCompiler *compiler, const GramStringSpec *spec) 
     const char *unicode = spec->unicode_escapes ? spec->unicode_escapes : "";
     const char *braced = spec->braced_escapes ? spec->braced_escapes : "";
     if (unicode[strspn(unicode, "uU")] != '\0')
-        gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U (spec 12.6)", gram_quote(compiler, unicode));
+        gram_refuse(compiler, "strings.unicode_escapes %s may hold only u and U (spec 12.6)",
+                    gram_quote(compiler, unicode));
     if (braced[strspn(braced, "uxo")] != '\0')
         gram_refuse(compiler, "strings.braced_escapes %s may hold only u, x and o (spec 12.18)",
                     gram_quote(compiler, braced));

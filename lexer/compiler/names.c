@@ -123,7 +123,8 @@ static GramCodeSet set_of_choice(GramCompiler *compiler, GramUnicodeNames unicod
 static void add_extras(GramCompiler *compiler, const char *option, const char *extras, uint8_t classes) {
     for (const char *at = extras; at && *at; at++) {
         if (!gram_is_punctuation((uint8_t)*at) || *at == '\\')
-            gram_refuse(compiler, "identifiers.%s %s may hold only ASCII punctuation other than a backslash (spec 12.3)", option,
+            gram_refuse(compiler,
+                        "identifiers.%s %s may hold only ASCII punctuation other than a backslash (spec 12.3)", option,
                         gram_quote(compiler, extras));
         compiler->language->classes[(uint8_t)*at] |= classes;
     }

@@ -49,13 +49,15 @@ void gram_require_plain(GramCompiler *compiler, const char *what, const char *te
         gram_refuse(compiler, "%s \"\" is empty (spec %s)", what, clause);
     const uint8_t *at = (const uint8_t *)text, *end = at + strlen(text);
     if (end - at > MAX_PLAIN_LENGTH)
-        gram_refuse(compiler, "%s %s is over %d bytes (spec %s)", what, gram_quote(compiler, text), MAX_PLAIN_LENGTH, clause);
+        gram_refuse(compiler, "%s %s is over %d bytes (spec %s)", what, gram_quote(compiler, text), MAX_PLAIN_LENGTH,
+                    clause);
     while (at < end) {
         GramUnit unit = gram_read_unit(at, end);
         if (unit.code == GRAM_ILL_FORMED)
             gram_refuse(compiler, "%s %s is not valid UTF-8 (spec 12.14)", what, gram_quote(compiler, text));
         if (unit.code <= ' ' || unit.code == 0x7F)
-            gram_refuse(compiler, "%s %s holds a space or a control character (spec %s)", what, gram_quote(compiler, text), clause);
+            gram_refuse(compiler, "%s %s holds a space or a control character (spec %s)", what,
+                        gram_quote(compiler, text), clause);
         at += unit.length;
     }
 }
@@ -79,10 +81,12 @@ GramEntry *gram_sorted_texts(GramCompiler *compiler, GramTexts texts, size_t cou
     return entries;
 }
 
-void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count, const char *clause) {
+void gram_require_distinct(GramCompiler *compiler, const char *what, const GramEntry *entries, size_t count,
+                           const char *clause) {
     for (size_t i = 1; i < count; i++)
         if (strcmp(entries[i - 1].text, entries[i].text) == 0)
-            gram_refuse(compiler, "%s %s is given twice (spec %s)", what, gram_quote(compiler, entries[i].text), clause);
+            gram_refuse(compiler, "%s %s is given twice (spec %s)", what, gram_quote(compiler, entries[i].text),
+                        clause);
 }
 
 /* The entries below a node: those that share its `depth` bytes. */

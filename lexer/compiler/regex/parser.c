@@ -325,8 +325,10 @@ void gram_patterns_init(GramPatterns *patterns, GramBudget *budget) {
     for (size_t i = 0; i < count; i++) {
         const GramPair *entry = &compiler->spec->patterns[i];
         if (gram_intern_text(compiler, &patterns->entry_names, entry->first, strlen(entry->first)) != i)
-            gram_refuse(compiler, "two entries of [patterns] are named %s (spec 12.8)", gram_quote(compiler, entry->first));
+            gram_refuse(compiler, "two entries of [patterns] are named %s (spec 12.8)",
+                        gram_quote(compiler, entry->first));
         if (entry->second == NULL)
-            gram_refuse(compiler, "the entry %s of [patterns] has no pattern (spec 12.8)", gram_quote(compiler, entry->first));
+            gram_refuse(compiler, "the entry %s of [patterns] has no pattern (spec 12.8)",
+                        gram_quote(compiler, entry->first));
     }
 }
