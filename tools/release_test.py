@@ -64,6 +64,18 @@ def test_the_corpus_of_a_pair_keeps_its_verdicts(gram, tmp_path, monkeypatch):
     assert "2 cases: 1 passed, 1 known" in gram("conform", "--corpus", "gram-corpus")
 
 
+def test_a_state_folder_gives_up_its_unfiled_findings_and_its_pool(gram, monkeypatch):
+    """That release was killed with five findings in a stint. Today's engine runs only sources of one byte."""
+    monkeypatch.chdir("pair")
+    shutil.rmtree("gram-corpus")
+    (pool,) = Path("state/pools").glob("*/differential")
+    before = set(pool.iterdir())
+    printed = gram("fuzz", "gram", "--runs=1", "--max-len=1", "--engine=libfuzzer", "--state=state", *PAIR, status=1)
+    assert "`²`" in printed and "`,`" in printed and "Set aside" not in printed
+    assert not any(Path("state/campaigns").iterdir())
+    assert set(pool.iterdir()) > before
+
+
 @pytest.mark.parametrize(("name", "status"), [("quill", 0), ("saved", 1)])
 @pytest.mark.parametrize("lexer", ["c", "reference"])
 def test_a_language_file_gives_the_same_tokens(gram, name, status, lexer):

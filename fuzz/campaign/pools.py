@@ -26,7 +26,7 @@ def distill(pool: Pool, launch: Launch, should_end: Callable[[], bool]) -> None:
     # With a limit on length the merge would cut the inputs, and know none of them by its name.
     launch = replace(launch, pools=[kept, pool.folder], max_length=0)
     # The merge passes its options through a shell. An input that crashes it stays in the pool, for the engine to save.
-    options: dict[str, object] = {"merge": 1, "merge_control_file": "merge", "artifact_prefix": "/dev/null/"}
+    options: dict[str, object] = {"merge": 1, "merge_control_file": "merge", "exact_artifact_path": "/dev/null"}
     status = run_engine(*LibFuzzer().command(launch, options), launch.folder, should_end)
     if status != 0 or not (names := {path.name for path in kept.iterdir()}):
         return

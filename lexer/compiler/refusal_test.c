@@ -14,6 +14,10 @@
 static const char *refusal_of(const GramLanguageSpec *spec) {
     static GramBuildError error;
     CHECK(!gram_language_build(spec, &error) && error.failure == GRAM_BUILD_REFUSED);
+    char *clause = strstr(error.message, " (spec ");
+    CHECK(clause || strstr(error.message, "cannot be")); /* The corpus checks which. */
+    if (clause)
+        *clause = '\0';
     return error.message;
 }
 
@@ -32,7 +36,7 @@ static void test_keywords(void) {
 
 static void test_characters_and_markers(void) {
     REFUSED("symbol \"+\" is given twice", .symbols = GRAM_TEXTS("+", "+"));
-    REFUSED("whitespace \" x\" may hold no ASCII character above the space, and only UTF-8 (spec 12.3)",
+    REFUSED("whitespace \" x\" may hold no ASCII character above the space, and only UTF-8",
             .whitespace = " x");
     REFUSED("identifiers.extra_start \"$1\" may hold only ASCII punctuation other than a backslash",
             NAMES(.extra_start = "$1"));
@@ -54,20 +58,20 @@ static void test_literals(void) {
             STRINGS(.octal_escapes = true, ESCAPE("0", 0)));
     REFUSED("key \"e\" of strings.escapes must give one ASCII character", STRINGS(ESCAPE("e", 0xE9)));
     REFUSED("strings.unicode_escapes \"ux\" may hold only u and U", STRINGS(.unicode_escapes = "ux"));
-    REFUSED("strings.braced_escapes \"U\" may hold only u, x and o (spec 12.18)", STRINGS(.braced_escapes = "U"));
-    REFUSED("strings.doubled_quotes needs triple = false (spec 12.18)",
+    REFUSED("strings.braced_escapes \"U\" may hold only u, x and o", STRINGS(.braced_escapes = "U"));
+    REFUSED("strings.doubled_quotes needs triple = false",
             STRINGS(.doubled_quotes = true, .triple = true));
-    REFUSED("key \"9\" of strings.escapes starts a decimal escape (spec 12.18)",
+    REFUSED("key \"9\" of strings.escapes starts a decimal escape",
             STRINGS(.decimal_escapes = true, ESCAPE("9", 0)));
     REFUSED(
-        "a character of strings.skip_escapes \"z\" is in strings.escapes or strings.braced_escapes too (spec 12.18)",
+        "a character of strings.skip_escapes \"z\" is in strings.escapes or strings.braced_escapes too",
         STRINGS(.skip_escapes = "z", ESCAPE("z", 0)));
 }
 
 static void test_layout_and_diagnostics(void) {
     REFUSED("indentation cannot be used with splices; use indentation.continuation", .splices = true, LAYOUT());
     REFUSED("indentation needs a line end in whitespace", .whitespace = " ", LAYOUT());
-    REFUSED("indentation.tab_width is 264, but must be from 1 to 64 (spec 12.7)",
+    REFUSED("indentation.tab_width is 264, but must be from 1 to 64",
             .indentation = &(GramIndentSpec){.tab_width = 264});
     REFUSED("bracket \")\" is not one of the symbols", .symbols = GRAM_TEXTS("(", "))"),
             LAYOUT(.brackets = PAIRS({"(", ")"})));

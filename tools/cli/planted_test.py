@@ -1,7 +1,7 @@
 """Whole campaigns on the faulty copy of the lexers. Each search is bounded by inputs, never by the clock."""
 
+import json
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -65,10 +65,10 @@ def fuzz_until_a_case(faults, options):
     command = [*GRAM, "fuzz", *options.split(), "--runs", str(MOST_INPUTS), "--seed=1", "--jobs=1", "--corpus=corpus"]
     variables = os.environ | environment(PROGRAMS, faults)
     with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as campaign:
-        assert any(line.startswith("open ") for line in campaign.stderr), f"{faults} gave no case"
-        campaign.send_signal(signal.SIGINT)
+        if any(line.startswith("open ") for line in campaign.stderr):
+            campaign.send_signal(signal.SIGINT)
         assert "Traceback" not in campaign.stderr.read()
-    assert campaign.returncode == 1
+    assert campaign.returncode == 1 and any(case.status == "open" for case in filed()), f"{faults} gave no case"
 
 
 def file_triggers(faults, monkeypatch):
@@ -86,8 +86,8 @@ def file_triggers(faults, monkeypatch):
 
 def cases_of(fault):
     """Those that still diverge with only this fault on."""
-    _, report = gram("conform", [fault])
-    return [case for case in filed() if re.search(rf"(?m)^(OPEN|KNOWN) {case.label}", report)]
+    listed = json.loads(gram("triage --json", [fault])[1])["divergences"]
+    return [case for case in filed() if any(it["id"] == case.name and it["status"] != "fixed" for it in listed)]
 
 
 @pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
