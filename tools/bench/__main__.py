@@ -28,6 +28,7 @@ BENCHMARKS = {
     "fuzz": Benchmark("the time to find planted faults, against Atheris", quick=False),
     "real_bugs": Benchmark("the time to find bugs of released lexers, against each language's fuzzer", quick=False),
     "filing": Benchmark("filing twenty planted faults at once, and whether known ones hide another", quick=False),
+    "nightly": Benchmark("PyYAML against libyaml: green for its causes, and red for regressions", quick=False),
     "tokenizers": Benchmark("the causes found between CPython's two tokenizers, against Atheris", quick=False),
 }
 
