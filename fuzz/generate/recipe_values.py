@@ -217,7 +217,7 @@ CONSTRUCTS = [
         [
             {"name": "KEYWORD", "regex": "if|let|IF"},
             {"name": "SYMBOL", "regex": r"[+~](?!\+)"},
-            {"name": "ERROR", "token": "?", "error": "unclosed-string"},
+            {"name": "ERROR", "token": "?", "error": "rejected-token"},
         ],
         ("IF", "let", "~", "?"),
         {"keywords": ("if",), "symbols": ("+", "++")},
@@ -229,6 +229,8 @@ WORDS = {
     "identifiers.universal_braces": ("\\u{e9}", "\\u{", "}", "\\u{0000061}", "\\u{110000}"),
     "identifiers.universal_ascii": ("\\u0061", "\\u0031", "\\u0024"),
     "numbers.any_suffix": ("10_km", "1ex", "0b12"),
+    "strings.control_characters": ('"\t"', '"\\\x01"'),
+    "strings.bytes_prefixes": ('b"é"', 'br"é"'),
     "strings.doubled_quotes": ('""', "''''"),
     "strings.decimal_escapes": ('"\\255\\256"', "\\9", "\\0651"),
     "strings.braced_escapes": (

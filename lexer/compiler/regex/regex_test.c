@@ -151,8 +151,8 @@ static void test_bad_patterns(void) {
 static void test_bad_fences(void) {
     static const GramPair cases[] = {
         {"(?P<f>a)(?P<f>b)", "at most one"}, {"((?P<f>a))", "in a group"},   {"(?&fenced)", "in an entry"},
-        {"(?P<f>a)+", "repeated"},           {"(?P<f>a)|b", "alternatives"}, {"b?(?P<f>a)", "beside"},
-        {"(?P<f>a)(b)", "beside"},           {"b(?P<f>a*)", "can be empty"},
+        {"(?P<f>a)+", "repeated"},           {"(?P<f>a)|b", "alternatives"}, {"a?(?P<f>a)", "ambiguous"},
+        {"(?P<f>a+)a?", "ambiguous"},        {"b(?P<f>a*)", "can be empty"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_refusal((const GramRuleSpec[]){{.name = "R", .regex = cases[i].first, .until = "{f}"}, {0}},
