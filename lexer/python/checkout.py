@@ -72,6 +72,11 @@ SANITIZED_PYTHON = Outputs(
     "//conformance:sanitized_python",
     (*NATIVE.sources, "conformance/checks", "conformance/execute/sanitized_python.c", "conformance/BUILD.bazel"),
 )
+COMPILED_REFERENCE = Outputs(
+    "the compiled reference, which is quicker on large files",
+    "//fuzz:compiled_reference.so",
+    ("reference", "lexer/python/language.py", "fuzz/harness/compile_reference.py", "fuzz/BUILD.bazel"),
+)
 HARNESSES = Outputs(
     "the harnesses", "//fuzz:harnesses", (*NATIVE.sources, "lexer/python", "reference", "conformance/checks", "fuzz")
 )

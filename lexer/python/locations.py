@@ -83,6 +83,12 @@ def sanitized_python() -> Path:
     return _replaced("sanitized_python") or folder / "sanitized_python"
 
 
+def compiled_reference() -> Path:
+    """The reference as a library that mypyc has compiled."""
+    name = "compiled_reference.so"
+    return build_folder() / name / name if BUILDS_PROGRAMS else SOURCE_ROOT / "fuzz" / name
+
+
 def _replaced(name: str) -> Path | None:
     """GRAM_PROGRAMS names a folder of programs built from another copy of the lexers, such as one with faults."""
     folder = os.environ.get("GRAM_PROGRAMS")

@@ -6,14 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Final, Literal
 
+from gram import locations
+from gram.checkout import COMPILED_REFERENCE
 from gram.conformance.compare.differences import agree_on, differences
+from gram.conformance.execute.compiled_reference import agree_when_compiled
 from gram.conformance.execute.lexers import Failure
 from gram.conformance.execute.pool import Pool
 from gram.conformance.show.alignment import Alignment, align
 from gram.conformance.show.display import counted, paint, render
 from gram.conformance.store.explain import Explainer
-from gram.conformance.trial import Setup
+from gram.conformance.trial import Setup, Trial
 from gram.errors import GramError
+from gram.tools.build.outputs import update
 from gram.tools.cli import options, pairs
 from gram.visible import visible
 
@@ -22,6 +26,7 @@ gram compare python src/ setup.py
 git bisect run ./gram compare --bisect c /tmp/case.in"""
 
 SHOWN_IN_FULL = 10
+LARGE = 2_000_000  # From so many bytes in all, the compiled reference runs first. It has to be built once.
 SKIPPED: Final = "skipped"
 EXCUSED: Final = "excused"
 
@@ -40,8 +45,12 @@ def run(arguments: argparse.Namespace) -> int:
     explainer = Explainer(causes=settings.causes)
     files = list(dict.fromkeys(file for name in arguments.files for file in _expand(name)))
     diverging = skipped = excused = 0
+    size = sum(os.path.getsize(file) for file in files if file != options.STANDARD_INPUT)
+    if is_compiled := size >= LARGE and "reference" in setup.pair.impls:
+        update(COMPILED_REFERENCE)
     with Pool() as pool:
-        for file, alignment in zip(files, pool.map(partial(_compare, pool, setup, explainer), files), strict=True):
+        verdicts = pool.map(partial(_compare, pool, setup, explainer, is_compiled), files)
+        for file, alignment in zip(files, verdicts, strict=True):
             if alignment == SKIPPED:
                 options.warn(f"{file} is not valid UTF-8, so the lexers did not run on it")
                 skipped += 1
@@ -75,13 +84,23 @@ def _expand(name: str) -> list[str]:
 
 
 def _compare(
-    pool: Pool, setup: Setup, explainer: Explainer, file: str
+    pool: Pool, setup: Setup, explainer: Explainer, is_compiled: bool, file: str
 ) -> Alignment | Literal["skipped", "excused"] | None:
     trial = options.read_trial(file, setup.base, setup.pair)
     if not trial.setup.pair.admits(trial.source):
         return SKIPPED
-    if pool.sandbox(trial.setup.pair).holds(trial, agree_on):
+    sandbox = pool.sandbox(trial.setup.pair)
+    if not is_compiled:
+        return None if sandbox.holds(trial, agree_on) else _confirm(pool, explainer, trial, file)
+    if sandbox.holds(trial, partial(agree_when_compiled, locations.compiled_reference())):
         return None
+    sandbox.replace_child()  # Only what the interpreted reference gives is shown.
+    verdict = _confirm(pool, explainer, trial, file)
+    sandbox.replace_child()
+    return verdict
+
+
+def _confirm(pool: Pool, explainer: Explainer, trial: Trial, file: str) -> Alignment | Literal["excused"]:
     outcomes = pool.run(trial)
     if found := differences(*outcomes):
         rest = explainer.explain(trial, found, lambda it: differences(*pool.run(it)))

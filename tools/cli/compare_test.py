@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from gram.conformance.execute import pool
+from gram.tools.cli import compare
 
 
 def test_folders_are_walked_and_each_diverging_file_is_shown(gram, tmp_path):
@@ -19,6 +20,16 @@ def test_folders_are_walked_and_each_diverging_file_is_shown(gram, tmp_path):
     assert "é r/b: length differs at line 2, column 4: reference 4, candidate 3" in printed
     assert "/c: candidate crashes (signal-6)" in printed
     assert "The lexers differ on 2 of 3 files." in printed
+
+
+def test_large_files_give_the_same_report(gram, tmp_path, monkeypatch, shelves):
+    for name, text in {"a": "x = 1", "b": "x\ny = bug2", "c": "boom", "d": "é = 'z'"}.items():
+        (tmp_path / name).write_text(text)
+    interpreted = gram("compare", "gram", tmp_path, status=1)
+    monkeypatch.setattr(compare, "LARGE", 0)
+    assert gram("compare", "gram", tmp_path, status=1) == interpreted
+    for sandbox in shelves[True]:
+        sandbox.replace_child()
 
 
 def test_standard_input_with_lexical_errors_is_no_difference(gram, monkeypatch):
