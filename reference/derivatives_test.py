@@ -89,7 +89,8 @@ def test_assertions_hold_where_they_do_in_re(regexes):
     # `re` cannot end a match early and still look past it, so the length of the rest is part of the pattern.
     ending = [[re.compile(rf"(?am)(?:{regex})(?=(?s:.){{{rest}}}\Z)") for regex in spelled] for rest in range(4)]
     for text in TEXTS[: 1 + 5 + 25 + 125]:
-        longest = LongestMatch([*map(ord, text), END])
+        longest, knowing = LongestMatch([*map(ord, text), END]), LongestMatch([*map(ord, text), END])
+        knowing.live[derivatives] = knowing._live_states(derivatives)
         for start in range(len(text)):
             found = {
                 len(text) - rest: [i for i, it in enumerate(ending[rest]) if it.match(text, start)] for rest in range(4)
@@ -97,6 +98,14 @@ def test_assertions_hold_where_they_do_in_re(regexes):
             end = max((end for end in found if found[end]), default=start)
             state, reached = longest.find(derivatives, start)
             assert (state.matched if state else [], reached) == (found.get(end, []), end), (text, start)
+            assert knowing.find(derivatives, start) == (state, reached)
+
+
+@pytest.mark.parametrize("regexes", [("[a-z]{1,255}@", "[a-z]"), ("a", "(a{100})*b|a{100}c"), ("a", "a+(?=a{9}!)")])
+def test_searches_read_past_their_matches_for_no_longer_than_twice_the_source(regexes):
+    derivatives, longest = derive(*regexes), LongestMatch([*b"a" * 30_000, END])
+    assert all(longest.find(derivatives, start)[1] == start + 1 for start in range(30_000))
+    assert longest.wasted[derivatives] <= 2 * 30_000
 
 
 @pytest.mark.parametrize(

@@ -55,19 +55,22 @@ typedef struct {
     uint8_t fences[GRAM_MAX_FENCE]; /* One after another. */
 } GramWaitingState;
 
-/* Watched states of the DFA from which, at `offset`, the rest of the source is known to give no further match. */
+/* Checkpoints are multiples of the step, which leaves so many bits of an offset (gram_rule_match.c). */
+enum { GRAM_CHECKPOINT_STEP = 64, GRAM_CHECKPOINT_BITS = 26 };
+
+/* Watched states of the DFA from which, at a checkpoint, the rest of the source is known to give no further match. */
 typedef struct {
-    uint32_t count, offset;
-    uint16_t states[GRAM_MAX_WATCHED_STATES];
+    uint32_t checkpoint;
+    uint8_t states[GRAM_MAX_WATCHED_STATES / 8]; /* A bit for each, from state 1. */
 } GramFailedStates;
 
 typedef struct {
-    uint32_t failed_until; /* No scan that failed got past this offset. */
-    GramFailedStates failed;
+    uint32_t failed_until; /* No scan that failed got past this offset. While it is 0, `failed` is not set. */
+    GramFailedStates failed[GRAM_CHECKPOINT_BITS]; /* By a checkpoint's lowest set bit. */
 } GramRuleCache;
 
 static inline void gram_clear_rule_cache(GramRuleCache *cache) {
-    cache->failed_until = cache->failed.count = cache->failed.offset = 0;
+    cache->failed_until = 0;
 }
 
 enum { GRAM_LOOKAHEAD = 64 };

@@ -2,8 +2,13 @@
  *
  * A scan may go far past its last match and then fail. With the rules `a` and `a*b` on "aaaa...", every scan does, and
  * time would be quadratic. Reps ("Maximal-munch" tokenization in linear time) memoizes each pair of a DFA state and an
- * offset that failed, which takes memory for the whole source. Here the lexer keeps only the *failed states* of one
- * offset, and steps them forward beside later scans. A scan that is in one of them at that offset can stop.
+ * offset that failed, which takes memory for the whole source. Here the lexer memoizes only at *checkpoints*. A scan
+ * from 100 has them at 128, 256, 512 and so on, and one from 300 at 320, 384, 512: each is the last plus its lowest set
+ * bit. So of the checkpoints with the same lowest bit only one lies ahead, and one set of states for each bit is
+ * enough.
+ *
+ * A scan stops at a checkpoint if one has failed from there in the same state. Each state gets past a checkpoint in
+ * vain just once, and then runs at most to the next. That makes 13 steps for each byte and watched state at worst.
  */
 #include "gram_rules.h"
 
@@ -25,50 +30,6 @@ static Input input_of(const GramLexer *lexer, GramReader *reader) {
 
 static bool is_watched(const GramRuleTables *tables, uint32_t state) {
     return state != GRAM_DEAD_STATE && state <= tables->watched_count;
-}
-
-/* Steps the states over one character. Those that merge are kept once, so there are never more than are watched. */
-static void step_failed(const Input *input, GramFailedStates *failed) {
-    uint8_t seen[GRAM_MAX_WATCHED_STATES / 8 + 1];
-    memset(seen, 0, input->tables->watched_count / 8 + 1);
-    size_t end = failed->offset;
-    uint32_t class_number = gram_read_class(input->tables, input->source, input->length, &end), kept = 0;
-    const uint16_t *row = gram_rule_row(input->tables, class_number);
-    for (uint32_t i = 0; i < failed->count; i++) {
-        uint32_t state = row[failed->states[i]];
-        if (is_watched(input->tables, state) && !(seen[state / 8] >> state % 8 & 1)) {
-            seen[state / 8] |= (uint8_t)(1U << state % 8);
-            failed->states[kept++] = (uint16_t)state;
-        }
-    }
-    failed->count = kept;
-    failed->offset = (uint32_t)end;
-}
-
-static void advance_failed(const Input *input, GramFailedStates *failed, uint32_t offset) {
-    while (failed->count != 0 && failed->offset < offset)
-        step_failed(input, failed);
-}
-
-static bool has_failed(const GramFailedStates *failed, GramPlace place) {
-    for (uint32_t i = 0; i < failed->count; i++)
-        if (failed->states[i] == place.state)
-            return failed->offset == place.offset;
-    return false;
-}
-
-/* Notes that nothing matches after `place`, as a scan up to `reach` has shown. */
-static void remember_failure(const Input *input, GramRuleCache *cache, GramPlace place, uint32_t reach) {
-    GramFailedStates *failed = &cache->failed;
-    if (!is_watched(input->tables, place.state) || (input->is_open && input->reader->hit_end))
-        return;
-    advance_failed(input, failed, place.offset);
-    if (failed->count == 0)
-        failed->offset = place.offset;
-    if (failed->offset == place.offset && !has_failed(failed, place))
-        failed->states[failed->count++] = (uint16_t)place.state;
-    if (cache->failed_until < reach)
-        cache->failed_until = reach;
 }
 
 static uint32_t rule_at(const Input *input, GramPlace place) {
@@ -123,55 +84,54 @@ GRAM_INLINE GramRuleMatch match_of(const Input *input, GramPlace matched, uint32
     return (GramRuleMatch){matched.offset - offset, rule_at(input, matched)};
 }
 
-/* Scans while failed states remain. One step of theirs costs as much as many of the scan's, so the scan runs ahead
- * in strides, and `checked` follows its path beside them at one character a stride. Both then take about as long. */
-static GramPlace scan_beside_failures(const Input *input, GramRuleCache *cache, GramPlace start) {
-    GramScan scan = {start, start};
-    GramPlace checked = {GRAM_DEAD_STATE, 0};
-    uint32_t checked_from = UINT32_MAX;
-    GramFailedStates beside;
-    for (;;) {
-        uint32_t stride = 2 * (GRAM_MAX_CHAIN + cache->failed.count);
-        uint32_t limit = input->length - scan.now.offset > stride ? scan.now.offset + stride : input->length;
-        scan = scan_to(input, limit, scan);
-        if (scan.now.state == GRAM_DEAD_STATE || scan.now.offset == input->length) {
-            if (gram_failed_far(scan))
-                remember_failure(input, cache, scan.matched, scan.now.offset);
-            return scan.matched;
-        }
-
-        /* No later scan starts before a match ends, so up to there the failed states can move for good. */
-        if (checked_from != scan.matched.offset) {
-            checked = scan.matched;
-            checked_from = checked.offset;
-            advance_failed(input, &cache->failed, checked_from);
-            beside.count = cache->failed.count;
-            beside.offset = cache->failed.offset;
-            memcpy(beside.states, cache->failed.states, beside.count * sizeof beside.states[0]);
-        }
-        checked = gram_step_rules(input->tables, input->source, input->length, checked);
-        advance_failed(input, &beside, checked.offset);
-        if (has_failed(&beside, checked))
-            break;
-    }
-
-    /* A path of no more characters than there are states is cheap to repeat; keeping each would fill the set. */
-    if (checked.offset - checked_from > 4 * input->tables->state_count)
-        remember_failure(input, cache, scan.matched, checked.offset);
-    return scan.matched;
+/* `state` is a watched one, at `checkpoint` or at the end of a character that straddles it. */
+static bool has_failed(const GramFailedStates *failed, uint32_t checkpoint, uint32_t state) {
+    return failed->checkpoint == checkpoint && failed->states[(state - 1) / 8] >> (state - 1) % 8 & 1;
 }
 
+static void remember_failure(const Input *input, GramFailedStates *failed, uint32_t checkpoint, uint32_t state) {
+    if (failed->checkpoint != checkpoint)
+        memset(failed->states, 0, (input->tables->watched_count + 7) / 8);
+    failed->checkpoint = checkpoint;
+    failed->states[(state - 1) / 8] |= (uint8_t)(1U << (state - 1) % 8);
+}
+
+/* Scans from one checkpoint to the next, and remembers its state at those that it passed after its last match. */
+static GramScan scan_by_checkpoints(const Input *input, GramRuleCache *cache, GramScan scan) {
+    GramPlace passed[GRAM_CHECKPOINT_BITS] = {{GRAM_DEAD_STATE, 0}};
+    uint64_t checkpoint = (uint64_t)(scan.now.offset | (GRAM_CHECKPOINT_STEP - 1)) + 1;
+    for (uint32_t bit = 0;; bit++) {
+        uint64_t step = (uint64_t)GRAM_CHECKPOINT_STEP << bit;
+        if (checkpoint < input->length && !(checkpoint & step))
+            continue;
+        scan = scan_to(input, checkpoint < input->length ? (uint32_t)checkpoint : input->length, scan);
+        if (scan.now.state == GRAM_DEAD_STATE || scan.now.offset == input->length)
+            break;
+        if (is_watched(input->tables, scan.now.state) &&
+            has_failed(&cache->failed[bit], (uint32_t)checkpoint, scan.now.state))
+            break;
+        passed[bit] = (GramPlace){scan.now.state, (uint32_t)checkpoint};
+        checkpoint += step;
+    }
+    if (!gram_failed_far(scan) || (input->is_open && input->reader->hit_end))
+        return scan;
+    for (uint32_t bit = 0; bit < GRAM_CHECKPOINT_BITS; bit++)
+        if (passed[bit].offset > scan.matched.offset && is_watched(input->tables, passed[bit].state))
+            remember_failure(input, &cache->failed[bit], passed[bit].offset, passed[bit].state);
+    return scan;
+}
+
+/* Only text that a failed scan has been over can be read many times, so elsewhere a scan minds no checkpoint. */
 GramRuleMatch gram_rule_match(GramLexer *lexer, GramReader *reader, uint32_t start, uint32_t offset) {
     const Input input = input_of(lexer, reader);
     GramRuleCache *cache = &lexer->rules;
     GramPlace first = {gram_start_state(lexer, start, offset), offset};
-    if (cache->failed.count != 0) {
-        if (offset < cache->failed_until)
-            return match_of(&input, scan_beside_failures(&input, cache, first), offset);
-        cache->failed.count = 0;
+    GramScan scan = offset < cache->failed_until ? scan_by_checkpoints(&input, cache, (GramScan){first, first})
+                                                 : scan_to(&input, input.length, (GramScan){first, first});
+    if (gram_failed_far(scan) && scan.now.offset > cache->failed_until) {
+        for (uint32_t bit = 0; cache->failed_until == 0 && bit < GRAM_CHECKPOINT_BITS; bit++)
+            cache->failed[bit].checkpoint = 0; /* The cache was cleared. */
+        cache->failed_until = scan.now.offset;
     }
-    GramScan scan = scan_to(&input, input.length, (GramScan){first, first});
-    if (gram_failed_far(scan))
-        remember_failure(&input, cache, scan.matched, scan.now.offset);
     return match_of(&input, scan.matched, offset);
 }

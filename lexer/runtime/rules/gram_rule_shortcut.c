@@ -6,8 +6,8 @@
 
 static bool needs_whole_steps(const GramLexer *lexer) {
     const GramLanguage *language = lexer->language;
-    return !gram_between_steps(lexer) || lexer->rules.failed.count != 0 || language->splices || language->forbid_nul ||
-           (language->layout.on && !lexer->layout.line_has_begun);
+    return !gram_between_steps(lexer) || lexer->position.offset < lexer->rules.failed_until || language->splices ||
+           language->forbid_nul || (language->layout.on && !lexer->layout.line_has_begun);
 }
 
 /* It is compiled twice, so that rules with no assertion or guard do not pay for `looks_around`. */

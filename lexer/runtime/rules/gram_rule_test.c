@@ -125,6 +125,8 @@ static void test_time_is_linear(void) {
     check_trap((GramLanguageSpec){.rules = RULES({.name = "A", .regex = "a|(aa)+b|(aaa)+c|(a{5})+d"})}, "a", 500000, 1);
     /* Each scan goes a long way before it meets a failed one. */
     check_trap((GramLanguageSpec){.rules = RULES({.name = "A", .regex = "a|a{12}[ac]*!"})}, "a", 500000, 1);
+    /* A thousand failed states are alive at once, and each scan takes a thousand steps to meet one. */
+    check_trap((GramLanguageSpec){.rules = RULES({.name = "A", .regex = "a|(a{1000})*b|a{1000}c"})}, "a", 120000, 1);
     /* Scans fail in two modes by turns. */
     check_trap(
         (GramLanguageSpec){
@@ -158,7 +160,7 @@ static GramRuleMatch match_step_by_step(const GramRuleTables *tables, const char
     return best;
 }
 
-/* Returns how many of the scans had failed states beside them. */
+/* Returns how many of the scans went by checkpoints. */
 static uint32_t compare_matches(const GramLanguage *language, const char *text) {
     const GramRuleTables *tables = &language->rules;
     GramLexer lexer;
@@ -166,7 +168,7 @@ static uint32_t compare_matches(const GramLanguage *language, const char *text) 
     GramReader reader = gram_reader(&lexer);
     uint32_t length = (uint32_t)strlen(text), accompanied = 0;
     for (uint32_t offset = 0; offset < length;) {
-        accompanied += lexer.rules.failed.count > 0;
+        accompanied += offset < lexer.rules.failed_until;
         GramRuleMatch match = gram_rule_match(&lexer, &reader, GRAM_MAIN_MODE, offset);
         GramRuleMatch expected = match_step_by_step(tables, text + offset);
         CHECK(match.length == expected.length && match.rule == expected.rule);
