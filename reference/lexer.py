@@ -59,6 +59,7 @@ class Lexer:
         _check_shadowing(self.modes[MAIN], keywords.declared, language.indentation is not None)
         self.keywords = keywords.declared
         self.groups = keywords.groups
+        self.rules = rules
         self.dead_rules = [rule.name for rule in rules if not rule.can_win]
         self.splices = language.splices
         self.source_options = SourceOptions(language)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
@@ -84,16 +85,31 @@ class LoadedPair:
         return self._sides[side]
 
     def outcomes(self, source: bytes, reference: Outcome | None = None) -> tuple[Outcome, Outcome]:
-        """What both sides give, or their lists of the rules that can never win, if those differ (12.12).
+        """What both sides give, or their lists of the rules that can never win, if those differ (12.12). Where
+        they give the same though their automata differ, the candidate gives that as a failed check.
 
         `reference` is side 0's outcome, if the caller has it.
         """
         outcomes = reference or self.run(0, source), self.run(1, source)
         self.check(source)
         first, second = (getattr(self.lexer(side), "dead_rules", None) for side in (0, 1))
-        if first == second or None in (first, second) or any(isinstance(it, Failure) for it in outcomes):
+        if None in (first, second) or any(isinstance(it, Failure) for it in outcomes):
             return outcomes
-        return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
+        if first != second:
+            return Failure("dead-rules", "reference", repr(first)), Failure("dead-rules", "candidate", repr(second))
+        return (outcomes[0], self.disproof) if self.disproof and outcomes[0] == outcomes[1] else outcomes
+
+    @cached_property
+    def disproof(self) -> Failure | None:
+        """A text on which the automata of Gram's own two lexers differ. For those two, None is a proof."""
+        from gram.conformance.proof.automata import shortest_difference
+        from gram.reference.lexer import Lexer as ReferenceLexer
+
+        reference, candidate = self.lexer(0), self.lexer(1)
+        if not isinstance(reference, ReferenceLexer) or not isinstance(candidate, CLexer):
+            return None
+        found = shortest_difference(self.setup.language, reference, candidate.tables)
+        return found and Failure("check", "automata", str(found))
 
     def check(self, source: bytes) -> None:
         """Runs the setup's check, if it has one. That takes the sanitized Python, which it ends if the check fails."""

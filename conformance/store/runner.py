@@ -143,7 +143,7 @@ def all_give(expected: Outcome, sides: tuple[int, ...], loaded: LoadedPair, sour
     if any(not meets(loaded.run(side, source), expected) for side in sides):
         return False
     loaded.check(source)
-    if len(sides) == 2 and not declare_alike(loaded):
+    if len(sides) == 2 and (loaded.disproof or not declare_alike(loaded)):
         return False
     tables = [lexer.tables for lexer in map(loaded.lexer, sides) if isinstance(lexer, CLexer)]
     try:

@@ -118,6 +118,16 @@ class Tables:
         numbered after the rules.
         """
 
+    def starts(
+        self,
+    ) -> tuple[
+        dict[str, list[tuple[int, ...]]], list[int], int, int, list[tuple[int, tuple[int, ...]]], tuple[int, ...]
+    ]:
+        """For each mode, the start states by GramBefore, at twice the last token's class and plus one in brackets; the
+        class of each last token, unless all are 0; the numbers of the first keyword and symbol among last tokens; each
+        rule's mark and the start states of its suffix; and those of `strings.suffix`.
+        """
+
     def emit(self, name: str, /) -> tuple[str, ...]:
         """The tables as C text, one string for each GramPart of lexer/compiler/emit/emit.h."""
 

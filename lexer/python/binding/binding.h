@@ -57,6 +57,7 @@ extern PyType_Spec tables_spec;
 /* automaton.c */
 
 PyObject *tables_automaton(PyObject *self, PyObject *unused);
+PyObject *tables_starts(PyObject *self, PyObject *unused);
 
 /* lexing.c */
 

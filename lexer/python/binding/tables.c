@@ -138,6 +138,7 @@ static PyMethodDef methods[] = {
     {"stream", tables_stream, METH_VARARGS, "Hands over the token records a batch at a time."},
     {"survey", tables_survey, METH_VARARGS, "The first diagnostics, and how many there are."},
     {"automaton", tables_automaton, METH_NOARGS, "The automaton of the rules, as plain values."},
+    {"starts", tables_starts, METH_NOARGS, "Where the automaton starts in each situation."},
     {"emit", tables_emit, METH_VARARGS, "The tables as C text."},
     {"write_json", tables_write_json, METH_VARARGS, "Streams the JSON form."},
     {0},
