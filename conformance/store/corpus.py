@@ -35,7 +35,7 @@ DIVERGENCES = "open"  # The subfolder for every status but "accepted".
 REPEATS = "repeats"  # The subfolder for findings that look like a divergence, though it does not explain them.
 
 Status = Literal["accepted", "open", "known", "unconfirmed"]
-Origin = Literal["written", "divergence", "generated"]
+Origin = Literal["written", "divergence", "generated", "suite"]
 
 _NOTE_KEYS = ("status", "origin", "signature", "reason")
 _TRIAL_KEYS = ("language", "options", "pair", "batch", "path", "check", "timeout")

@@ -42,7 +42,7 @@ class Vocabulary:
         texts = [*self.keywords, *language.symbols, *self.comments.line, *self.rules.examples()]
         texts += [marker for pair in self.comments.block for marker in pair]
         if strings := language.strings:
-            texts += [prefix + quote for prefix in ("", *prefixes(strings)) for quote in _quotes(strings)]
+            texts += [prefix + quote for prefix in ("", *prefixes(strings)) for quote in quotes(strings)]
             texts += ["\\" + key for key in (*strings.escapes, *strings.skip_escapes)]
             texts += [f"\\{letter}{{" for letter in strings.braced_escapes]
         if numbers := language.numbers:
@@ -172,7 +172,7 @@ class Vocabulary:
     def _string(self, options: Strings, escape: Part) -> Part:
         prefix = weighted((4, ""), (4, list(prefixes(options))), (1, _LETTERS))
         forms: list[Part] = []
-        for quote in _quotes(options):
+        for quote in quotes(options):
             inner_quote = (maybe("\\"), some(quote[0]))
             body = some(weighted((4, _LETTERS), (9, escape), (3, self.stray), (1, inner_quote), (1, _DIGITS)))
             closer = weighted((12, quote), (1, quote[1:]))
@@ -202,7 +202,7 @@ class Vocabulary:
         layout, strings = self.language.indentation, self.language.strings
         pairs: list[tuple[Part, Part]] = [*self.comments.block, *(layout.brackets if layout else ()), ("(", ")")]
         pairs += [pair for mode in self.language.modes.values() for pair in mode.brackets]
-        pairs += [(quote, quote) for quote in (_quotes(strings) if strings else ())] + self.rules.nests()
+        pairs += [(quote, quote) for quote in (quotes(strings) if strings else ())] + self.rules.nests()
         return Choice((Choice([opener]), Choice([closer])) for opener, closer in pairs)
 
 
@@ -221,7 +221,7 @@ def ordinary_sources(language: Language) -> list[bytes]:
     return [source.encode() for source in dict.fromkeys(sources)]
 
 
-def _quotes(options: Strings) -> list[str]:
+def quotes(options: Strings) -> list[str]:
     return [*options.quotes, *options.character_quotes, *(quote * 3 for quote in options.quotes if options.triple)]
 
 

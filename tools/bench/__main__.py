@@ -23,6 +23,7 @@ BENCHMARKS = {
     "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
     "python": Benchmark("the Python binding against the tokenize module", quick=True),
     "commands": Benchmark("the time and memory of each command, on small and very large inputs", quick=False),
+    "suites": Benchmark("the changes of a pattern that a generated suite catches", quick=False, needs_harnesses=False),
     "mutants": Benchmark("the small random faults that the corpus catches", quick=False),
     "throughput": Benchmark("inputs a second of the differential harness against Atheris", quick=True),
     "fuzz": Benchmark("the time to find planted faults, against Atheris", quick=False),

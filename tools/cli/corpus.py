@@ -12,17 +12,21 @@ from gram.errors import GramError
 from gram.fuzz.campaign.state import default_state
 from gram.fuzz.measure import distill, features
 from gram.fuzz.measure.lexer_copy import copy_lexers
-from gram.tools.cli import options
+from gram.tools.cli import generate, options
 from gram.tools.cli.main import add_command
 from gram.visible import visible
 
 _MERGE = "gram corpus merge shard-1/corpus shard-2/corpus"
 _DISTILL = "gram corpus distill"
-EXAMPLE = f"{_MERGE}\n{_DISTILL}"
+EXAMPLE = f"{generate.EXAMPLE}\n{_MERGE}\n{_DISTILL}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    generating = add_command(commands, "generate", generate.SUMMARY, generate.EXAMPLE)
+    generate.add_arguments(generating)
+    generating.set_defaults(action=generate.run)
+
     merging = add_command(commands, "merge", "add the cases of other corpora, keeping one of each shape", _MERGE)
     merging.add_argument("sources", nargs="+", metavar="SOURCE", type=Path, help="a corpus to read; it is not changed")
     options.add_corpus_argument(merging)
