@@ -3,7 +3,6 @@
 import argparse
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -99,7 +98,7 @@ def _first_case(campaign: "subprocess.Popen[str]") -> str | None:
         assert campaign.stdout
         line = next((it for it in campaign.stdout if it.startswith("open ")), None)
         seconds = time.monotonic() - started
-        campaign.send_signal(signal.SIGINT)
+        campaign.terminate()
         campaign.stdout.read()
     return (
         f"red after {seconds:.0f} s: {line.split(maxsplit=2)[2].strip()}" if line and campaign.returncode == 1 else None
