@@ -33,6 +33,7 @@ class Guidance:
     """How a lexer's branches reach an engine. Only a harness fills these in (fuzz/harness/python_coverage.c)."""
 
     is_wanted = False
+    is_paused = False  # For the run of a repaired input, which is not the engine's. Tracing takes most of the time.
 
     @staticmethod
     def set_tracing(on: bool, /) -> None:

@@ -30,7 +30,7 @@ class Function:
         limit = most_items(source)
         items: list[Any] = []
         try:
-            Guidance.set_tracing(True)
+            Guidance.set_tracing(not Guidance.is_paused)
             try:
                 given = self._function(source)
                 if is_stream := hasattr(given, "__iter__") and type(given) not in (dict, str, bytes):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from gram.conformance.adapters.adapter import Guidance
 from gram.conformance.execute.lexers import CLexer, Failure, LoadedPair, Outcome
 from gram.conformance.pair import as_utf8
 from gram.conformance.trial import Trial
@@ -56,10 +57,13 @@ class Runner:
         return loaded, loaded.outcomes(trial.source)
 
     def weigh(self, trial: Callable[[], Trial], loaded: LoadedPair, outcomes: tuple[Outcome, Outcome]) -> None:
+        Guidance.is_paused = True
         try:
             self.judge.weigh(trial, outcomes, lambda repaired: loaded.outcomes(repaired.source))
         except OSError as error:
             raise GramError(f"a finding could not be saved in {self.job.findings}: {error.strerror}") from None
+        finally:
+            Guidance.is_paused = False
 
     def check_samples(self) -> None:
         """Made-up languages have none. Each has lexers of its own, which no earlier input can have spoiled."""
