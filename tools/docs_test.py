@@ -44,6 +44,17 @@ def write_language_files(page, folder):
             (folder / name[1]).write_text(example.code, "utf-8")
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", BLOCK.sub("", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=title)
+def test_each_link_to_the_manual_leads_to_a_page_and_a_heading(page):
+    for name, anchor in re.findall(r"]\(((?:docs/)?[\w-]+\.md|(?=#))(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        assert {anchor} - {""} <= anchors(page.parent / name if name else page), f"{name}#{anchor}"
+
+
 def test_the_pages_of_both_interfaces_have_examples():
     assert len(examples(ROOT / "docs/python-api.md", "python")) >= 5
     assert ROOT / "tools/testdata/release-0.1.0/manual/c-api.md" in PAGES

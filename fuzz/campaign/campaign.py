@@ -82,7 +82,7 @@ class _Campaign:
             with self._noting_problems(), suppress(CutOff):
                 self._take_up_old_findings()
                 with self.clock.cutting_off():
-                    self._samples = take_samples(self._filer.sandbox, self._settings)
+                    self._samples = take_samples(self._filer.sandbox, self._settings, self.backlog.add)
             self.clock.start(self._settings.seconds)
             schedule = schedule_of(self._targets, self._settings)
             jobs = [threading.Thread(target=self._run_job, args=[schedule, job]) for job in range(self._settings.jobs)]

@@ -108,3 +108,9 @@ def test_a_campaign_ends_on_time_whatever_is_waiting_and_loses_none_of_it(model,
     monkeypatch.setattr(clock, "LEAST_OVERRUN", clock.SECONDS_TO_WRITE + 0.1)
     summary = model.fuzz(seconds=0.1)
     assert (summary["verdict"], summary["backlog"], len(model.waiting())) == ("diverged", 607, 607)
+
+
+def test_a_check_that_fails_on_a_sample_is_filed_though_no_engine_meets_it(model):
+    model.sandbox.faults = {"check": r'(?P<automata>\[1, "a")'}
+    assert model.fuzz()["verdict"] == "diverged"
+    assert [case.signature for case in model.corpus.divergences()] == ["check:automata"]
