@@ -262,12 +262,14 @@ static void vector(GramEmitter *out, const GramVectorTables *tables) {
     FIXED(tables, roles[3].rows);
     SCALAR(tables, opener);
     NESTED(tables, spacing, spacing);
+    FIXED(tables, skipped.rows);
     FIXED(tables, symbols.rows);
     RECORDS(tables, bonds, tables->on ? 128 : 0, GramByteSet, byte_set);
     ARRAY(tables, situations, 2 * (size_t)tables->mode_count);
     RECORDS(tables, moves, tables->move_count, GramMove, move);
     SCALAR(tables, mode_count);
     SCALAR(tables, move_count);
+    SCALAR(tables, is_simple);
     SCALAR(tables, starts_at_words);
     RECORDS(tables, words, tables->word_count, GramWord, word);
     ARRAY(tables, slots, tables->slot_count);

@@ -153,6 +153,7 @@ static GramMeaning take_meaning(GramProofs *proofs, GramOutcome *outcomes) {
     for (uint32_t at = 1; at < proofs->situation_end; at++) {
         if (outcomes[at].is_proved && gives_the_same(&best, &outcomes[at])) {
             moves.in[at] = move_of(proofs, at, &outcomes[at]);
+            proofs->tables->is_simple &= outcomes[at].is_given || moves.in[at].effects;
             outcomes[at].is_proved = false;
         }
     }
@@ -279,6 +280,7 @@ void gram_prove_meanings(GramProofs *proofs) {
         if (**text == '0' || proofs->tables->spacing.is_kept)
             gram_list_text(proofs, *text, strlen(*text));
 
+    proofs->tables->is_simple = language->context.class_count == 1 && !language->keywords.ignore_case;
     proofs->exception_count = proofs->exceptions.count;
     for (uint8_t first = 0; first < GRAM_ASCII_COUNT; first++) {
         bool is_word = gram_byte_set_has(&proofs->word, first);

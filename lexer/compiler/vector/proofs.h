@@ -19,7 +19,7 @@
 
 #define GRAM_ASCII_COUNT 0x80
 
-enum { GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 30000 };
+enum { GRAM_MAX_DELIMITERS = 255, GRAM_MAX_VECTOR_WORDS = 8000 };
 
 typedef struct {
     uint32_t mode, last;

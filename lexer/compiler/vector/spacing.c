@@ -98,6 +98,13 @@ static void keep_the_rest(GramProofs *proofs) {
     spacing->feeds |= spacing->returns;
 }
 
+static bool rules_leave_line_ends(const GramProofs *proofs) {
+    for (uint32_t at = 1; at < proofs->situation_end; at++)
+        if (!gram_has_builtins(proofs, at) || gram_some_rule_starts(proofs, at, '\n') || gram_some_rule_starts(proofs, at, '\r'))
+            return false;
+    return true;
+}
+
 static bool suits_layout(const GramProofs *proofs) {
     const GramByteSet *skipped = &proofs->skipped;
     return proofs->language->line_ends & GRAM_ENDS_CRLF && gram_byte_set_has(skipped, ' ') &&
@@ -126,5 +133,11 @@ void gram_prove_spacing(GramProofs *proofs) {
         gram_add_situations(proofs, mode);
         if (!narrow_space(proofs, first, &skipped))
             proofs->situation_end = first;
+    }
+    proofs->tables->skipped = proofs->skipped;
+    if (language->context.newline_after && rules_leave_line_ends(proofs)) {
+        gram_byte_set_add(&proofs->tables->skipped, '\n');
+        if (language->starts['\r'] & GRAM_STARTS_LINE_END)
+            gram_byte_set_add(&proofs->tables->skipped, '\r');
     }
 }

@@ -75,7 +75,7 @@ static size_t fill_slots(const GramVectorTables *tables, uint16_t *slots) {
             continue;
         uint16_t *slot = &slots[gram_vector_slot(tables, tables->words[i].key)];
         lost += *slot != 0;
-        *slot = (uint16_t)i;
+        *slot = (uint16_t)(i * GRAM_WORD_SIZE);
     }
     return lost;
 }
@@ -110,6 +110,6 @@ void gram_hash_words(GramProofs *proofs) {
     choose_multiplier(tables, slots);
     tables->slots = slots;
     for (const GramWord *word = words + GRAM_ASCII_COUNT; word->key; word++)
-        if (words[slots[gram_vector_slot(tables, word->key)]].key != word->key)
+        if (words[slots[gram_vector_slot(tables, word->key)] / GRAM_WORD_SIZE].key != word->key)
             drop_default(words, word->key % GRAM_ASCII_COUNT);
 }

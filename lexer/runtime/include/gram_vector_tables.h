@@ -79,6 +79,9 @@ typedef struct {
     GramMeaning meaning;
 } GramWord;
 
+/* A word's *place* counts eight bytes at a time, which an address can be scaled by for nothing. */
+enum { GRAM_WORD_SIZE = sizeof(GramWord) / sizeof(uint64_t) };
+
 /* Which escapes of hex digits a body may hold. */
 enum {
     GRAM_BYTE_ESCAPES = 0x1,     /* \x41 */
@@ -112,6 +115,7 @@ typedef struct {
     GramByteSet roles[GRAM_ROLE_BITS]; /* For each bit of a role, the bytes that have it. */
     uint8_t opener;                    /* This byte stops a block when one of SECOND follows: it may open a comment. */
     GramSpacing spacing;
+    GramByteSet skipped; /* White space that gives no token, unless a NEWLINE is due. */
     GramByteSet symbols; /* The bytes that are SYMBOL or NUMERIC. */
     /* By ASCII byte: those that can be of one token with it. FIRST and SECOND join more than that, such as `=-`. */
     const GramByteSet *bonds;
@@ -119,13 +123,14 @@ typedef struct {
     const uint8_t *situations; /* [mode_count][depth is 0, or more]: that in which the last token is of class 0. */
     const GramMove *moves;
     uint32_t mode_count, move_count;
+    bool is_simple;       /* No token of the inner loop changes the situation or is skipped, and case counts. */
     bool starts_at_words; /* What is proved of a word holds only if no other stands right before it, as for `\bif`. */
 
     /* The first 128 words stand, by first byte, for all that are not listed. The rest are sorted by key. A text has
      * one for each of its meanings, and before those that have an ending stands one that holds nowhere. A word with no
      * key comes last. */
     const GramWord *words;
-    const uint16_t *slots; /* Each the first word of a key, or 0. */
+    const uint16_t *slots; /* Each the place of the first word of a key, or 0. */
     uint64_t multiplier;
     uint32_t word_count, slot_count, slot_shift;
 

@@ -26,6 +26,11 @@ INLINE void store_last_token(const Cursor *cursor) {
     cursor->lexer->last = cursor->situation - cursor->first_situation;
 }
 
+INLINE bool is_newline_due(const Cursor *cursor) {
+    store_last_token(cursor);
+    return gram_newline_is_due(cursor->lexer);
+}
+
 INLINE const GramMove *move_here(const Cursor *cursor, uint32_t row) {
     return &cursor->tables->moves[row + cursor->situation];
 }

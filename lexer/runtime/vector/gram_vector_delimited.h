@@ -131,10 +131,7 @@ INLINE bool is_whole_match(const Cursor *cursor, const Search *search) {
     uint8_t next = *window(cursor->lexer, search->at.offset);
     if (SELDOM(form->has_sequels && (next >= 0x80 || gram_byte_set_has(&form->sequels, next))))
         return false;
-    if (USUALLY(!form->ends_lines) || search->at.line == cursor->at.line)
-        return true;
-    store_last_token(cursor);
-    return !gram_newline_is_due(cursor->lexer);
+    return USUALLY(!form->ends_lines) || search->at.line == cursor->at.line || !is_newline_due(cursor);
 }
 
 /* Takes the comment or string at the cursor, if it is of a proved form and has nothing unusual in it. There must be

@@ -17,7 +17,7 @@ INLINE const GramMeaning *look_further(const Cursor *cursor, const uint8_t *text
     if (length > GRAM_KEY_SIZE && length <= 2 * GRAM_KEY_SIZE)
         ending = gram_load_word(text + length - GRAM_KEY_SIZE) | unlisted->ending;
     bool is_listed = false;
-    for (const GramWord *word = &tables->words[tables->slots[gram_vector_slot(tables, key)]]; word->key == key;
+    for (const GramWord *word = word_at(tables->words, tables->slots[gram_vector_slot(tables, key)]); word->key == key;
          word++) {
         is_listed |= word->ending == ending;
         if (word->ending == ending && gram_move_holds(move_here(cursor, word->meaning.moves)))

@@ -99,10 +99,33 @@ INLINE void take_blocks(Cursor *cursor) {
     }
 }
 
+/* Skips white space as far as one block goes, which costs far less than cutting the block. */
+INLINE void skip_space(Cursor *cursor) {
+    Block block = load_block(text_at(cursor));
+    uint64_t feeds = bytes_equal(block, '\n');
+    uint64_t space = mask_of(mark_bytes(block, &cursor->tables->skipped)) & ~lone_returns(bytes_equal(block, '\r'), feeds);
+    cursor->at = moved(cursor->at, lowest_bit(~space | LAST_BIT), feeds);
+}
+
+/* Takes what stands at a stop. A line comment is mostly followed by another, so those are taken together. */
+INLINE bool take_stop(Cursor *cursor) {
+    const GramDelimiter *form = find_opener(cursor);
+    if (!form)
+        return take_splice(cursor);
+    do {
+        if (!take_delimited(cursor, form))
+            return false;
+        if (form->closer_length > 0 || !has_room(cursor) || is_newline_due(cursor))
+            return true;
+        skip_space(cursor);
+    } while ((form = find_opener(cursor)) != NULL);
+    return true;
+}
+
 INLINE void run_without_layout(Cursor *cursor) {
     do
         take_blocks(cursor);
-    while (can_go_on(cursor) && (take_delimited(cursor, find_opener(cursor)) || take_splice(cursor)));
+    while (can_go_on(cursor) && take_stop(cursor));
 }
 
 INLINE bool is_significant(const Cursor *cursor, const GramDelimiter *form) {

@@ -30,10 +30,8 @@ INLINE void give(GramToken *out, const GramMeaning *meaning, GramPosition at, Cu
     cuts->ends &= cuts->ends - 1;
 }
 
-/* These two take an offset in bytes, which is ready to use where an index would have to be scaled. */
-
-INLINE const GramWord *word_at(const GramWord *words, uint64_t offset) {
-    return (const GramWord *)(const void *)((const char *)words + offset);
+INLINE const GramWord *word_at(const GramWord *words, uint64_t place) {
+    return (const GramWord *)(const void *)((const uint64_t *)(const void *)words + place);
 }
 
 INLINE GramToken *token_at(GramToken *tokens, uint64_t offset) {
@@ -41,37 +39,46 @@ INLINE GramToken *token_at(GramToken *tokens, uint64_t offset) {
 }
 
 /* Names, keywords, symbols, numbers, strings and line ends all take the same instructions, in any context. So the only
- * branch that cannot be foreseen is the one that ends the loop. */
-INLINE void give_known_tokens(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout) {
+ * branch that cannot be foreseen is the one that ends the loop. It is compiled once more for the tables that are
+ * `is_simple`, which shortens it. */
+INLINE void give_while_known(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout, bool is_simple) {
     const uint16_t *slots = cursor->tables->slots;
     const GramWord *words = cursor->tables->words;
-    const GramMove *moves = cursor->tables->moves;
+    const GramMove *moves = cursor->tables->moves, *here = moves + cursor->situation;
     uint64_t multiplier = cursor->tables->multiplier, shift = cursor->tables->slot_shift;
-    uint64_t situation = cursor->situation;
     int64_t brackets = cursor->lexer->layout.brackets;
     GramToken *out = cursor->out;
-    uint64_t held_back = cuts->ends & ~(cuts->unusual ^ (cuts->unusual - 1)); /* From the first unusual token on. */
-    cuts->ends ^= held_back;
     while (cuts->ends) {
         Proposal it = propose(cuts);
-        uint64_t unlisted = text[it.start] * sizeof *words;
-        uint64_t key = gram_load_word(text + it.start) | gram_key_padding[it.length] | word_at(words, unlisted)->ending;
-        uint64_t listed = slots[key * multiplier >> shift] * sizeof *words;
-        const GramMeaning *meaning =
-            &word_at(words, choose(word_at(words, listed)->key, key, listed, unlisted))->meaning;
-        const GramMove *move = &moves[meaning->moves + situation];
-        if (SELDOM(move->situation == GRAM_NO_SITUATION) || SELDOM(has_layout && brackets + meaning->brackets < 0))
+        uint64_t unlisted = text[it.start] * (uint64_t)GRAM_WORD_SIZE;
+        uint64_t key = gram_load_word(text + it.start) | gram_key_padding[it.length];
+        key |= is_simple ? 0 : word_at(words, unlisted)->ending;
+        uint64_t listed = slots[key * multiplier >> shift];
+        const GramWord *word = word_at(words, choose(word_at(words, listed)->key, key, listed, unlisted));
+        const GramMove *move = &here[word->meaning.moves];
+        if (SELDOM(move->situation == GRAM_NO_SITUATION) || SELDOM(has_layout && brackets + word->meaning.brackets < 0))
             break;
-        situation = move->situation;
-        brackets += meaning->brackets;
-        give(out, meaning, cursor->at, cuts, it);
-        out = token_at(out, has_layout ? sizeof *out : move->size);
+        brackets += word->meaning.brackets;
+        here = is_simple ? here : moves + move->situation;
+        GramToken *next = is_simple ? out + 1 : token_at(out, move->size);
+        give(out, &word->meaning, cursor->at, cuts, it);
+        out = next;
     }
-    cuts->ends |= held_back;
     cursor->out = out;
-    cursor->situation = (uint32_t)situation;
+    if (!is_simple)
+        cursor->situation = (uint32_t)(here - moves);
     if (has_layout)
         cursor->lexer->layout.brackets = (uint32_t)brackets;
+}
+
+INLINE void give_known_tokens(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout) {
+    uint64_t held_back = cuts->ends & ~(cuts->unusual ^ (cuts->unusual - 1)); /* From the first unusual token on. */
+    cuts->ends ^= held_back;
+    if (cursor->tables->is_simple)
+        give_while_known(cursor, cuts, text, has_layout, true);
+    else
+        give_while_known(cursor, cuts, text, has_layout, false);
+    cuts->ends |= held_back;
 }
 
 #endif
