@@ -110,10 +110,15 @@ class Tables:
     def automaton(
         self,
     ) -> tuple[
-        dict[str, tuple[int, ...]], list[int | None], list[str], list[tuple[int, int, int]], bytes, list[list[int | None]]
+        dict[str, tuple[int, ...]],
+        list[int | None],
+        list[str],
+        list[tuple[int, int, int]],
+        bytes,
+        list[list[int | None]],
     ]:
-        """The start states of each mode, by GramBefore; the winning rule or the decision, if any, of each state; the name
-        of each rule; the first and last code point and the class of each span that leads anywhere, rising; the
+        """The start states of each mode, by GramBefore; the winning rule or the decision, if any, of each state; the
+        name of each rule; the first and last code point and the class of each span that leads anywhere, rising; the
         transitions, a row of uint16 for each class; and what each decision can give. State 0 is dead. Decisions are
         numbered after the rules.
         """
@@ -126,6 +131,19 @@ class Tables:
         """For each mode, the start states by GramBefore, at twice the last token's class and plus one in brackets; the
         class of each last token, unless all are 0; the numbers of the first keyword and symbol among last tokens; each
         rule's mark and the start states of its suffix; and those of `strings.suffix`.
+        """
+
+    def fast_parts(self) -> tuple[dict[str, bool], list[bool]]:
+        """Whether the vector path runs in each mode, and whether its tables hold any match of each rule."""
+
+    def slow_steps(
+        self, source: bytes | mmap, /
+    ) -> tuple[int, dict[tuple[str, int, bool, str, str], tuple[int, int, int, int, int]]]:
+        """The number of matches that give a token or take a whole step, and those steps by their sort.
+
+        A sort is the mode; a rule or -1; whether that rule won, or else only competed; the token's kind or ""; and the
+        first diagnostic's code or "". Of each come the count, the bytes, and the start, length and line of the first.
+        The first step and the last are whole in any language, and are left out.
         """
 
     def emit(self, name: str, /) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ COMMANDS = {
     "init": "write a working pair of lexers in your language, to edit and fuzz",
     "cflags": "print the flags that build your own lexer as a library for lib:PATH.so",
     "export": "write a language's static C tables and the run-time sources",
+    "explain": "say what keeps a language's text off the fast path, and what to write instead",
     "graph": "draw a language's rule automaton",
 }
 

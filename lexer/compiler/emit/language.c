@@ -242,6 +242,7 @@ static void delimiter(GramEmitter *out, const GramDelimiter *tables) {
     FIXED(tables, sequels.rows);
     SCALAR(tables, kind);
     SCALAR(tables, flags);
+    SCALAR(tables, value);
     SCALAR(tables, escaped_flags);
     SCALAR(tables, moves);
     SCALAR(tables, opener_length);
@@ -282,6 +283,8 @@ static void vector(GramEmitter *out, const GramVectorTables *tables) {
     SCALAR(tables, delimiter_count);
     FIXED(tables, delimiters_before);
     FIXED(tables, insignificant.rows);
+    ARRAY(tables, proved_rules, tables->rule_count);
+    SCALAR(tables, rule_count);
 }
 
 void gram_emit(const GramLanguage *tables, const char *name, FILE *const parts[GRAM_PART_COUNT]) {

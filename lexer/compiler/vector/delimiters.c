@@ -43,7 +43,8 @@ static void make_pair(GramProofs *proofs, GramDelimiter *form) {
     gram_byte_set_remove(&form->paired, '\n');
     gram_byte_set_remove(&form->paired, '\r');
     gram_byte_set_add(&form->paired, quote);
-    proofs->defaults[quote].meaning = (GramMeaning){.kind = form->kind, .flags = form->flags, .moves = form->moves};
+    proofs->defaults[quote].meaning =
+        (GramMeaning){.kind = form->kind, .flags = form->flags, .value = form->value, .moves = form->moves};
 }
 
 void gram_finish_delimiters(GramProofs *proofs, uint8_t first) {

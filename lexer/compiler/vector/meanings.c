@@ -155,6 +155,8 @@ static GramMeaning take_meaning(GramProofs *proofs, GramOutcome *outcomes) {
             moves.in[at] = move_of(proofs, at, &outcomes[at]);
             proofs->tables->is_simple &= outcomes[at].is_given || moves.in[at].effects;
             outcomes[at].is_proved = false;
+            if (outcomes[at].verdict != GRAM_BUILTIN_WINS)
+                proofs->proved_rules[outcomes[at].verdict] = true;
         }
     }
     best.meaning.moves = gram_row_of(proofs, &moves);
@@ -193,7 +195,8 @@ static GramMeaning default_of(GramProofs *proofs, uint8_t first) {
     for (uint32_t at = 1; at < proofs->situation_end; at++) {
         GramOutcome *outcome = &outcomes[at];
         if (is_skipped_stretch(proofs, first))
-            *outcome = (GramOutcome){.is_proved = true, .verdict = GRAM_BUILTIN_WINS, .last = proofs->situations[at].last};
+            *outcome =
+                (GramOutcome){.is_proved = true, .verdict = GRAM_BUILTIN_WINS, .last = proofs->situations[at].last};
         else if (outcome->verdict == GRAM_BUILTIN_WINS)
             outcome->is_proved &= builtins_are_uniform(proofs, first) && outcome->meaning.kind != GRAM_TOKEN_KEYWORD;
         else

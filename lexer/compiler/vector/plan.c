@@ -54,11 +54,12 @@ static bool has_symbol_with_digit(const GramTextList *symbols, uint8_t first) {
 
 /* A string is no rival to a name, since the masks propose no word that a quote follows. Nor is one blank. A symbol is
  * none to a number such as .5, unless it holds a digit. */
-static uint8_t scanner_of(const GramLanguage *language, uint8_t first) {
+static uint8_t scanner_of(const GramProofs *proofs, uint8_t first) {
+    const GramLanguage *language = proofs->language;
     unsigned starts = language->starts[first];
     if (language->names.on &&
         (starts & ~(GRAM_STARTS_STRING | GRAM_STARTS_BLANK | GRAM_STARTS_LINE_END)) == GRAM_STARTS_NAME)
-        return language->classes[first] & GRAM_CLASS_QUOTE ? 0 : GRAM_STARTS_NAME;
+        return first >= GRAM_ASCII_COUNT || gram_byte_set_has(&proofs->word, first) ? GRAM_STARTS_NAME : 0;
     bool is_number = (starts & ~GRAM_STARTS_SYMBOL) == GRAM_STARTS_NUMBER;
     return is_number && !has_symbol_with_digit(&language->symbols.texts, first) ? GRAM_STARTS_NUMBER : 0;
 }
@@ -90,7 +91,7 @@ static void write_roles(const GramProofs *proofs) {
     }
     tables->bonds = gram_keep_copy(proofs->compiler, proofs->bonds, GRAM_ASCII_COUNT, sizeof *proofs->bonds);
     for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
-        tables->scanners[byte] = scanner_of(proofs->language, (uint8_t)byte);
+        tables->scanners[byte] = scanner_of(proofs, (uint8_t)byte);
 }
 
 static void prove(GramProofs *proofs) {
@@ -129,6 +130,8 @@ void gram_compile_vector(GramCompiler *compiler) {
     proofs->inert = *language;
     proofs->inert.rules.callbacks =
         (const GramCallback *)gram_scratch(compiler, language->rules.rule_count, sizeof(GramCallback));
+    proofs->tables->rule_count = language->rules.rule_count;
+    proofs->tables->proved_rules = proofs->proved_rules = gram_keep(compiler, language->rules.rule_count, sizeof(bool));
     gram_prove_spacing(proofs);
     if (proofs->situation_end > 1)
         prove(proofs);

@@ -62,6 +62,7 @@ typedef struct {
     GramByteSet skipped; /* White space that gives no token in any situation. */
     bool *wide_classes;  /* By class of the DFA: whether it has a character beyond ASCII. */
     bool has_preempt;
+    bool *proved_rules;
 
     GramInterner texts;      /* Those to list. */
     GramInterner exceptions; /* The words that a rule makes something else of, with small letters. */
@@ -72,9 +73,9 @@ typedef struct {
     size_t word_count, word_capacity;
     GramDelimiter *delimiters; /* Those of the first byte at hand come last. */
 
-    GramLanguage inert; /* The language without its callbacks. */
+    GramLanguage inert;                        /* The language without its callbacks. */
     GramOutcome outcomes[GRAM_MAX_SITUATIONS]; /* Of the text at hand. */
-    GramLexer lexer;    /* To ask the exact scanner with. */
+    GramLexer lexer;                           /* To ask the exact scanner with. */
 } GramProofs;
 
 static inline void gram_byte_set_add(GramByteSet *set, uint8_t byte) {

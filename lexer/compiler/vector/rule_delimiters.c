@@ -124,22 +124,42 @@ static bool read_pattern(const GramProofs *proofs, GramDelimiter *form, uint32_t
            ends_with_two_bytes(proofs, form, body);
 }
 
-static bool read_until(const GramRuleTables *rules, GramDelimiter *form, uint32_t state) {
+/* Whether the rule does nothing but give its kind or skip; or, like Go's `...`, has a literal that is its raw content.
+ */
+static bool only_gives_content(const GramRuleTables *rules, const GramRule *rule) {
+    return rule->quiet ||
+           (rule->decode == GRAM_DECODE_RAW && !rule->skip && !rule->pop && rule->push == GRAM_RULE_NONE &&
+            !rule->callback_name && !rules->callbacks[rule - rules->rules] && !rule->mark && !rule->until_line &&
+            rule->error == GRAM_CODE_COUNT && rule->body == GRAM_TOKEN_EOF && !rule->trim_start && !rule->trim_end &&
+            rule->kind != GRAM_TOKEN_KEYWORD && rule->kind != GRAM_TOKEN_SYMBOL);
+}
+
+static bool read_until(const GramProofs *proofs, GramDelimiter *form, uint32_t state) {
+    const GramRuleTables *rules = &proofs->language->rules;
     const GramRule *rule = &rules->rules[rules->states[state].rule];
     const char *closer = rules->texts + rule->closer;
     size_t length = strlen(closer);
-    if (rule->has_fence || !rule->quiet || rule->kind >= NO_KIND || length > GRAM_KEY_SIZE || !is_final(rules, state))
+    if (rule->has_fence || !only_gives_content(rules, rule) || rule->kind >= NO_KIND || length > GRAM_KEY_SIZE ||
+        !is_final(rules, state))
         return false;
     uint8_t last = (uint8_t)closer[length - 1];
     if (last <= ' ' || last == '\\' || last >= GRAM_ASCII_COUNT)
         return false;
+    bool is_raw = rule->decode == GRAM_DECODE_RAW;
     for (uint8_t byte = 1; byte < GRAM_ASCII_COUNT; byte++)
-        if (byte != last)
+        if (byte != last && (byte >= ' ' || byte == '\n' || !is_raw || proofs->language->strings.control_characters))
             gram_byte_set_add(&form->plain, byte);
     form->wide = true;
     form->closer = gram_pack_text(closer, length);
     form->closer_length = (uint8_t)length;
     form->kind = (uint16_t)rule->kind;
+    form->has_sequels = rule->suffix != 0;
+    if (rule->suffix)
+        form->sequels = gram_suffix_starts(proofs, rule->suffix);
+    if (is_raw) {
+        form->flags |= GRAM_FLAG_AS_STRING | GRAM_FLAG_RAW;
+        form->value = form->opener_length | (uint32_t)length << 16;
+    }
     return true;
 }
 
@@ -166,21 +186,31 @@ static bool leads_to(const GramProofs *proofs, uint32_t situation, const char *o
     return true;
 }
 
+/* The rule that the form stands for. `state` is after its opener. */
+static uint32_t rule_after_closer(const GramRuleTables *rules, const GramDelimiter *form, uint32_t state) {
+    for (uint32_t i = 0; i < form->closer_length && !is_final(rules, state); i++)
+        state = gram_rule_next(rules, state, (uint8_t)(form->closer >> 8 * i));
+    return rules->states[state].rule;
+}
+
 bool gram_prove_rule_delimiter(GramProofs *proofs, const char *opener, size_t length, uint32_t state) {
     const GramRuleTables *rules = &proofs->language->rules;
     GramDelimiter form = {
         .opener = gram_pack_text(opener, length), .opener_length = (uint8_t)length, .flags = GRAM_FLAG_RULE};
     uint16_t rule = rules->states[state].rule;
     bool has_until = rule < rules->rule_count && rules->rules[rule].has_until;
-    if (!(has_until ? read_until(rules, &form, state) : read_pattern(proofs, &form, state)) || form.kind == NO_KIND)
+    if (!(has_until ? read_until(proofs, &form, state) : read_pattern(proofs, &form, state)) || form.kind == NO_KIND)
         return false;
+    uint32_t winner = rule_after_closer(rules, &form, state);
     GramMoves moves = {0};
     bool beats_them = beats_builtins(proofs->language, opener, length);
     for (uint32_t at = 1; at < proofs->situation_end; at++)
         if ((beats_them || !gram_has_builtins(proofs, at)) && leads_to(proofs, at, opener, length, state))
             moves.in[at] = gram_move_of_kind(proofs, at, form.kind);
     form.moves = gram_row_of(proofs, &moves);
-    if (form.moves)
-        gram_add_delimiter(proofs, form);
-    return form.moves != 0;
+    if (!form.moves)
+        return false;
+    gram_add_delimiter(proofs, form);
+    proofs->proved_rules[winner] = true;
+    return true;
 }

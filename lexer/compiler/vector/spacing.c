@@ -89,20 +89,34 @@ static void keep_the_rest(GramProofs *proofs) {
     spacing->returns = all_if(!gram_byte_set_has(&proofs->skipped, '\r') || (keeps_feeds && spacing->is_joined));
     spacing->is_kept = spacing->blanks || spacing->feeds || spacing->returns;
 
+    if (spacing->blanks) /* A blank that no rule joins to the others, such as a form feed, becomes rare. */
+        proofs->space = (GramByteSet){{0}};
+    for (uint8_t byte = 1; byte < FIRST_VISIBLE && spacing->blanks; byte++)
+        if (byte == ' ' || rules_join(proofs, ' ', byte) || rules_join(proofs, '\n', byte) ||
+            (byte == '\t' && !spacing->blank_after_blank))
+            gram_byte_set_add(&proofs->space, byte);
     gram_byte_set_add(&proofs->space, '\n');
     gram_byte_set_add(&proofs->space, '\r');
-    for (uint8_t byte = 1; byte < FIRST_VISIBLE && spacing->blanks; byte++)
-        if (byte == ' ' || byte == '\t' || rules_join(proofs, ' ', byte) || rules_join(proofs, '\n', byte))
-            gram_byte_set_add(&proofs->space, byte);
     /* A CR that is kept is joined to its LF, so that must be kept too. */
     spacing->feeds |= spacing->returns;
 }
 
 static bool rules_leave_line_ends(const GramProofs *proofs) {
     for (uint32_t at = 1; at < proofs->situation_end; at++)
-        if (!gram_has_builtins(proofs, at) || gram_some_rule_starts(proofs, at, '\n') || gram_some_rule_starts(proofs, at, '\r'))
+        if (!gram_has_builtins(proofs, at) || gram_some_rule_starts(proofs, at, '\n') ||
+            gram_some_rule_starts(proofs, at, '\r'))
             return false;
     return true;
+}
+
+static void note_skipping_rules(const GramProofs *proofs) {
+    for (uint32_t at = 1; at < proofs->situation_end; at++) {
+        for (uint8_t byte = 1; byte < FIRST_VISIBLE; byte++) {
+            uint32_t state = gram_first_states(proofs, at, byte).states[0];
+            if (state != GRAM_DEAD_STATE && gram_byte_set_has(&proofs->skipped, byte))
+                proofs->proved_rules[proofs->language->rules.states[state].rule] = true;
+        }
+    }
 }
 
 static bool suits_layout(const GramProofs *proofs) {
@@ -134,6 +148,7 @@ void gram_prove_spacing(GramProofs *proofs) {
         if (!narrow_space(proofs, first, &skipped))
             proofs->situation_end = first;
     }
+    note_skipping_rules(proofs);
     proofs->tables->skipped = proofs->skipped;
     if (language->context.newline_after && rules_leave_line_ends(proofs)) {
         gram_byte_set_add(&proofs->tables->skipped, '\n');

@@ -59,6 +59,11 @@ extern PyType_Spec tables_spec;
 PyObject *tables_automaton(PyObject *self, PyObject *unused);
 PyObject *tables_starts(PyObject *self, PyObject *unused);
 
+/* slow_steps.c */
+
+PyObject *tables_fast_parts(PyObject *self, PyObject *unused);
+PyObject *tables_slow_steps(PyObject *self, PyObject *arguments);
+
 /* lexing.c */
 
 typedef struct {

@@ -139,6 +139,8 @@ static PyMethodDef methods[] = {
     {"survey", tables_survey, METH_VARARGS, "The first diagnostics, and how many there are."},
     {"automaton", tables_automaton, METH_NOARGS, "The automaton of the rules, as plain values."},
     {"starts", tables_starts, METH_NOARGS, "Where the automaton starts in each situation."},
+    {"fast_parts", tables_fast_parts, METH_NOARGS, "The modes and rules that the vector path takes."},
+    {"slow_steps", tables_slow_steps, METH_VARARGS, "Counts the steps that the vector path leaves."},
     {"emit", tables_emit, METH_VARARGS, "The tables as C text."},
     {"write_json", tables_write_json, METH_VARARGS, "Streams the JSON form."},
     {0},

@@ -97,7 +97,8 @@ typedef struct {
     GramByteSet escapes;     /* What may follow a backslash that is not plain. */
     GramByteSet paired;      /* Of a pair: the quote, and the plain bytes but line ends. */
     GramByteSet sequels;     /* What could make the match longer after its closer, as a suffix does. */
-    uint16_t kind, flags;
+    uint32_t flags, value;
+    uint16_t kind;
     uint16_t escaped_flags; /* Added by a backslash. */
     uint16_t moves;         /* One that holds nowhere hides the forms whose openers are shorter. */
     uint8_t opener_length, closer_length;
@@ -142,6 +143,9 @@ typedef struct {
     uint32_t delimiter_count;
     uint8_t delimiters_before[129]; /* By first byte: how many start with a lower one. */
     GramByteSet insignificant;      /* The first bytes of white space and of the delimiters that begin no line. */
+
+    const bool *proved_rules; /* [rule_count], for `gram explain`: whether the tables hold any match of it. */
+    uint32_t rule_count;
 } GramVectorTables;
 
 /* A token's key is its first eight bytes with ones after its end. The text is ASCII, so that a longer token can

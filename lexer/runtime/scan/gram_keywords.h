@@ -52,7 +52,7 @@ static inline uint64_t gram_fold_ascii_word(uint64_t word) {
     return word | (capitals & GRAM_EACH_BYTE(0x80)) >> 2;
 }
 
-/* The first probe for an ASCII word that eight bytes may be read from. */
+/* The first probe for a word that eight bytes may be read from. If case is ignored, it must be ASCII. */
 static inline uint32_t gram_probe_ascii_word(const GramKeywordTables *keywords, const uint8_t *word, size_t length) {
     uint64_t key = gram_first_key(gram_load_word(word), length);
     return gram_probe_keyword(keywords, keywords->ignore_case ? gram_fold_ascii_word(key) : key);

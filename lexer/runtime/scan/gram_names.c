@@ -52,10 +52,21 @@ static void go_on_in_word(const GramLexer *lexer, GramReader *reader, GramBookma
     gram_skip_word(reader, from.at);
 }
 
+/* Skips the characters beyond ASCII that continue a name, of which one is seldom alone. */
+static inline const uint8_t *skip_wide_characters(GramReader *reader, const uint8_t *at) {
+    const GramCodeSet rest = reader->language->names.rest;
+    const uint8_t *start = at, *end = reader->language->encoding == GRAM_ENCODING_UTF8 ? reader->end : at;
+    for (GramUnit unit; at < end && *at >= 0x80; at += unit.length)
+        if (!gram_code_set_has(&rest, (unit = gram_read_unit(at, end)).code))
+            break;
+    reader->irregular |= at > start;
+    return at;
+}
+
 const uint8_t *gram_skip_word(GramReader *reader, const uint8_t *at) {
     const GramLanguage *language = reader->language;
     do {
-        at = gram_skip_word_bytes(at, reader->end, language->classes, GRAM_CLASS_WORD);
+        at = gram_skip_word_bytes(skip_wide_characters(reader, at), reader->end, language->classes, GRAM_CLASS_WORD);
         gram_bookmark(reader, (GramBookmark){go_on_in_word, at, 0, 0});
     } while (accept_character(reader, &at, GRAM_CLASS_WORD, &language->names.rest));
     return at;
@@ -83,12 +94,14 @@ static uint32_t take_spelling(GramReader *reader, const uint8_t **at, uint8_t *s
 /* The keyword that a name is spelled as, or GRAM_NONE. */
 static uint32_t keyword_of(GramReader *reader, const uint8_t *start, const uint8_t *end) {
     const GramKeywordTables *keywords = &reader->language->keywords;
-    if (!reader->irregular && reader->end - start >= 8) {
+    bool has_splice = reader->irregular && reader->language->splices && memchr(start, '\\', (size_t)(end - start));
+    bool is_as_spelled = !keywords->ignore_case && !has_splice;
+    if ((is_as_spelled || !reader->irregular) && reader->end - start >= 8) {
         uint32_t id = gram_probe_ascii_word(keywords, start, (size_t)(end - start));
         if (id != GRAM_LONG_KEYWORD)
             return id;
     }
-    if (!keywords->ignore_case && !(reader->irregular && reader->language->splices))
+    if (is_as_spelled)
         return gram_find_keyword(keywords, start, (size_t)(end - start));
 
     uint8_t spelling[GRAM_MAX_SPELLING + 4];

@@ -154,6 +154,7 @@ INLINE bool take_delimited(Cursor *cursor, const GramDelimiter *form) {
 
     const GramMove *move = move_here(cursor, form->moves);
     write_token(cursor->out, cursor->at, form->kind, search.flags, search.at.offset - cursor->at.offset);
+    cursor->out->value = form->value;
     cursor->out += move->size != 0;
     cursor->situation = move->situation;
     if (form->is_pair) {

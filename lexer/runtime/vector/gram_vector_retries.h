@@ -4,6 +4,7 @@
 #define GRAM_VECTOR_RETRIES_H
 
 #include "gram_rule_scan.h"
+#include "gram_rules.h"
 #include "gram_scanners.h"
 #include "gram_vector_tokens.h"
 
@@ -84,19 +85,31 @@ INLINE bool split_symbols(const Cursor *cursor, Cuts *cuts, const uint8_t *text)
 
 /* The exact scanner's own functions. */
 
-/* Whether only the built-in scanners have a chance at `offset`. A rule for 0x1.8 soon fails at 0x18. */
-INLINE bool is_left_to_builtins(const Cursor *cursor, uint32_t offset) {
+enum { NO_RULE = GRAM_RULE_NONE, UNKNOWN_RULE = GRAM_RULE_NONE + 1 };
+
+/* The best rule at `offset`, as far as one block shows it. The length is 0 if there is no rule, or none is known. */
+INLINE GramRuleMatch match_rules(const Cursor *cursor, uint32_t offset) {
     const GramLexer *lexer = cursor->lexer;
     const GramRuleTables *rules = &lexer->language->rules;
     if (rules->rule_count == 0)
-        return true;
-    if (!gram_mode_has_builtins(lexer))
-        return false;
+        return (GramRuleMatch){0, NO_RULE};
     store_last_token(cursor);
     GramPlace start = {gram_start_state(lexer, gram_current_start(lexer), offset), offset};
     uint32_t limit = lexer->length - offset > GRAM_BLOCK_SIZE ? offset + GRAM_BLOCK_SIZE : lexer->length;
     GramScan scan = gram_scan_rules_to(rules, lexer->source, lexer->length, limit, (GramScan){start, start});
-    return scan.now.state == GRAM_DEAD_STATE && scan.matched.offset == offset;
+    uint32_t length = scan.matched.offset - offset, rule = length ? rules->states[scan.matched.state].rule : NO_RULE;
+    if (scan.now.state != GRAM_DEAD_STATE || scan.now.offset == lexer->length || gram_is_decision(rules, rule))
+        return (GramRuleMatch){0, UNKNOWN_RULE};
+    return (GramRuleMatch){length, rule};
+}
+
+/* A match that is just the proposed word, such as that of `[a-z]+`, which takes some words whole and others not. */
+INLINE bool give_match(Cursor *cursor, Cuts *cuts, const GramRule *rule) {
+    if (!rule->plain || rule->skip || rule->kind == GRAM_TOKEN_COMMENT)
+        return false;
+    give(cursor->out++, &(GramMeaning){.kind = rule->kind, .flags = GRAM_FLAG_RULE}, cursor->at, cuts, propose(cuts));
+    follow_token(cursor, rule->kind, 0);
+    return true;
 }
 
 /* Drops the cuts within a token that ends at `end`. If the masks were wrong about that, the block ends there. */
@@ -132,12 +145,12 @@ INLINE void shift_block(Cursor *cursor, Cuts *cuts, uint32_t count) {
     cursor->at = moved(cursor->at, count, cuts->feeds);
     cuts->starts >>= count;
     cuts->ends >>= count;
-    cuts->unusual = cuts->unusual >> count;
+    cuts->unusual >>= count;
     cuts->feeds >>= count;
     cuts->length -= count;
 }
 
-/* A name such as `größe`, or one that the table had no room for. */
+/* A name such as `größe`, or one that the table has no room for. */
 INLINE bool give_name(Cursor *cursor, Cuts *cuts, const uint8_t *text) {
     Proposal it = propose(cuts);
     const uint8_t *start = cursor->lexer->source + cursor->at.offset + it.start;
@@ -159,14 +172,28 @@ INLINE bool give_name(Cursor *cursor, Cuts *cuts, const uint8_t *text) {
     return true;
 }
 
+/* Settles a word or a number between its scanner and the rules. */
+INLINE bool give_scanned(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool is_unusual) {
+    Proposal it = propose(cuts);
+    uint8_t scanner = cursor->tables->scanners[text[it.start]];
+    if (!scanner || !gram_mode_has_builtins(cursor->lexer))
+        return false;
+    GramRuleMatch match = match_rules(cursor, cursor->at.offset + (uint32_t)it.start);
+    if (match.rule != NO_RULE) {
+        const GramRule *rules = cursor->lexer->language->rules.rules;
+        if (match.rule == UNKNOWN_RULE || scanner != GRAM_STARTS_NAME || match.length > it.length)
+            return false;
+        if (match.length == it.length)
+            return !is_unusual && give_match(cursor, cuts, &rules[match.rule]);
+        if (rules[match.rule].preempt)
+            return false;
+    }
+    return scanner == GRAM_STARTS_NUMBER ? give_number(cursor, cuts) : give_name(cursor, cuts, text);
+}
+
 INLINE bool retry(Cursor *cursor, Cuts *cuts, const uint8_t *text) {
-    uint32_t start = lowest_bit(cuts->starts);
-    uint8_t scanner = cursor->tables->scanners[text[start]];
     bool is_unusual = bits_below(cuts->unusual, lowest_bit(cuts->ends)) != 0;
-    if (!is_unusual && give_word(cursor, cuts, text))
-        return true;
-    if (scanner && is_left_to_builtins(cursor, cursor->at.offset + start) &&
-        (scanner == GRAM_STARTS_NUMBER ? give_number(cursor, cuts) : give_name(cursor, cuts, text)))
+    if ((!is_unusual && give_word(cursor, cuts, text)) || give_scanned(cursor, cuts, text, is_unusual))
         return true;
     /* One more token must fit. */
     return room(cursor) > count_bits(cuts->ends) && split_symbols(cursor, cuts, text);

@@ -103,7 +103,8 @@ INLINE void take_blocks(Cursor *cursor) {
 INLINE void skip_space(Cursor *cursor) {
     Block block = load_block(text_at(cursor));
     uint64_t feeds = bytes_equal(block, '\n');
-    uint64_t space = mask_of(mark_bytes(block, &cursor->tables->skipped)) & ~lone_returns(bytes_equal(block, '\r'), feeds);
+    uint64_t space =
+        mask_of(mark_bytes(block, &cursor->tables->skipped)) & ~lone_returns(bytes_equal(block, '\r'), feeds);
     cursor->at = moved(cursor->at, lowest_bit(~space | LAST_BIT), feeds);
 }
 

@@ -157,6 +157,95 @@ static void test_rules_need_no_step(void) {
     CHECK(steps_left(&spec, "in inn i === 12 \"é\\\"\" // a\n<! b -> /* c **/ = x1\n") == 0);
 }
 
+static void test_context_needs_no_step(void) {
+    GramIdentifierSpec names = gram_default_identifiers();
+    GramNumberSpec numbers = gram_default_numbers();
+    GramCommentSpec comments = {.line = GRAM_TEXTS("--"), .block = (const GramPair[]){{"/*", "*/"}, {NULL, NULL}}};
+    const GramRuleSpec rules[] = {
+        {.name = "SYMBOL", .token = "(", .after = GRAM_TEXTS("'if'"), .push = "head"},
+        {.name = "SYMBOL", .token = ")", .modes = GRAM_TEXTS("head"), .at_depth_zero = true, .pop = true},
+        {.name = "IDENT", .regex = "[a-z]+", .after = GRAM_TEXTS("'.'")},
+        {.name = "REGEX", .regex = "/[a-z]+/", .not_after = GRAM_TEXTS("IDENT", "')'")},
+        {.name = "LONG", .token = "--[[", .until = "]]", .preempt = true},
+        {.name = "NUMBER", .regex = "0x[0-9]+i"},
+        {.name = "MAIL", .regex = "[a-z]+@"},
+        {0}};
+    const GramModeSpec modes[] = {
+        {.name = "head", .inherit = "main", .brackets = (const GramPair[]){{"(", ")"}, {NULL, NULL}}}, {0}};
+    GramLanguageSpec spec = {.keywords = GRAM_TEXTS("if"),
+                             .symbols = GRAM_TEXTS("(", ")", ".", "/", "=", "==", "-", "-=", "->"),
+                             .identifiers = &names,
+                             .numbers = &numbers,
+                             .comments = &comments,
+                             .newline_after = GRAM_TEXTS("IDENT", "')'"),
+                             .rules = rules,
+                             .modes = modes};
+    CHECK(steps_left(&spec, "= if (f(a) / b) x.if.aB=-0x10 -- c\n\n -- d\ny\r\n= /* e\n */ z ") == 0);
+    CHECK(steps_left(&spec, "a = /a/ ") == 1);
+}
+
+static void test_any_case_needs_no_step(void) {
+    GramIdentifierSpec names = gram_default_identifiers();
+    GramLanguageSpec spec = {
+        .keywords = GRAM_TEXTS("SELECT", "current_date"), .keywords_ignore_case = true, .identifiers = &names};
+    CHECK(steps_left(&spec, "a select SeLeCt Current_Date _b größe имя ") == 0);
+}
+
+/* The one step is for the token that touches the end. */
+static void test_kept_white_space_needs_no_step(void) {
+    for (GramTexts space = GRAM_TEXTS("\\s+", "\\r?\\n", "\\r?\\n[ \\t]*", "[ \\t]+"); *space; space++) {
+        GramIdentifierSpec names = gram_default_identifiers();
+        GramLanguageSpec spec = {.identifiers = &names,
+                                 .rules = (const GramRuleSpec[]){{.name = "SPACE", .regex = *space}, {0}}};
+        CHECK(steps_left(&spec, "a  b\n\n \tc \r\nd") == 1);
+    }
+}
+
+static void test_escapes_and_utf8_need_no_step(void) {
+    GramStringSpec strings = gram_default_strings();
+    GramLanguageSpec spec = {.strings = &strings};
+    CHECK(steps_left(&spec, "'' '\\x41\\u00e9\\0\\177\\\\\\'' \"é€😀\\n\" '''\né'''  ") == 0);
+    CHECK(steps_left(&spec, "'' '\\x4'  ") == 1);
+    CHECK(steps_left(&spec, "'' '\xED\xA0\x80'  ") == 1);
+}
+
+/* Puts a piece of text at each place around the end of a string's first block. */
+static void check_in_strings(const GramLanguage *language, const char *piece) {
+    for (int before = 58; before < 66; before++) {
+        char text[LONGEST_TEXT];
+        int length = snprintf(text, sizeof text, "'' 'é%0*d%s' '%s' ''", before - 2, 0, piece, piece);
+        check_paths(language, text, (size_t)length, 64, 1);
+    }
+}
+
+/* Each bound of well-formed UTF-8 from either side, and each short sequence of the bytes that escapes have. */
+static void test_bodies_at_their_bounds(void) {
+    static const char leads[] = "\x80\xC1\xC2\xDF\xE0\xE1\xEC\xED\xEE\xEF\xF0\xF1\xF4\xF5";
+    static const char trails[] = "a\x80\x8F\x90\x9F\xA0\xBF\xC0", of_escapes[] = "\\xuD48g'";
+    GramStringSpec strings = gram_default_strings();
+    strings.hex_escapes = GRAM_HEX_ANY;
+    strings.narrow_prefixes = GRAM_TEXTS("");
+    const GramLanguage *language = build(&(GramLanguageSpec){.strings = &strings});
+    char piece[16];
+    for (const char *lead = leads; *lead; lead++) {
+        for (const char *trail = trails; *trail; trail++) {
+            for (int more = 0; more <= 2; more++) {
+                snprintf(piece, sizeof piece, "%c%c%.*s", *lead, *trail, more, "\xBF\x80");
+                check_in_strings(language, piece);
+            }
+        }
+    }
+    for (const char *first = of_escapes; *first; first++) {
+        for (const char *second = of_escapes; *second; second++) {
+            for (int digits = 0; digits <= 4; digits++) {
+                snprintf(piece, sizeof piece, "\\%c%c%.*s", *first, *second, digits, "8000");
+                check_in_strings(language, piece);
+            }
+        }
+    }
+    gram_language_free(language);
+}
+
 /* Each opener fails at the end of the source. Were each searched for anew, this would take many minutes. */
 static void test_failed_searches_take_linear_time(void) {
     enum { LENGTH = 1 << 19 };
@@ -183,6 +272,11 @@ int main(int argc, char **argv) {
     }
     test_builtin_scanners_need_no_step();
     test_rules_need_no_step();
+    test_context_needs_no_step();
+    test_any_case_needs_no_step();
+    test_kept_white_space_needs_no_step();
+    test_escapes_and_utf8_need_no_step();
+    test_bodies_at_their_bounds();
     test_failed_searches_take_linear_time();
     test_made_up_languages(argc > 1 ? strtoull(argv[1], NULL, 10) : UINT64_MAX);
     printf("portable %zu\navx2 %zu\nneon %zu\n", texts_by_path[GRAM_PATH_PORTABLE], texts_by_path[GRAM_PATH_AVX2],
