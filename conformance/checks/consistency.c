@@ -25,6 +25,16 @@ static void check_order(const Trial *trial, const Output *output) {
     }
 }
 
+/* Whether a line end of the language ends with the unit `code`, which `next` follows (1.4, 1.9). */
+static bool ends_line(const GramLanguage *language, uint32_t code, uint32_t next) {
+    unsigned sort = code == '\r' && next != '\n' ? GRAM_ENDS_CR
+                    : code == 0x85               ? GRAM_ENDS_NEL
+                    : code == 0x2028             ? GRAM_ENDS_LS
+                    : code == 0x2029             ? GRAM_ENDS_PS
+                                                 : 0;
+    return code == '\n' || language->line_ends & sort;
+}
+
 /* Counts lines and columns from the start (1.3 to 1.5). No other check sees them on a long source. */
 static void check_positions(const Trial *trial, const Output *output) {
     const uint8_t *at = trial->source, *end = at + trial->length;
@@ -32,18 +42,22 @@ static void check_positions(const Trial *trial, const Output *output) {
         at += 3;
     uint32_t line = 1, column = 0;
     for (const GramToken *token = output->tokens; token < output->tokens + output->token_count; token++) {
-        for (; at < trial->source + token->start; at += gram_read_unit(at, end).length) {
-            bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
-            line += ends_line;
-            column = ends_line ? 0 : column + 1;
+        while (at < trial->source + token->start) {
+            GramUnit unit =
+                trial->language->encoding == GRAM_ENCODING_BYTES ? (GramUnit){*at, 1} : gram_read_unit(at, end);
+            at += unit.length;
+            bool is_line_end = ends_line(trial->language, unit.code, at < end ? *at : 0);
+            line += is_line_end;
+            column = is_line_end ? 0 : column + 1;
         }
         REQUIRE(token->line == line && token->column == column, "a wrong line or column");
     }
 }
 
-/* What lies between two tokens gives none when it is lexed alone. Rules may skip text only in some mode. */
+/* What lies between two tokens gives none when it is lexed alone. Rules may skip text only in some mode, and a
+ * NEWLINE may stand in the middle of a comment (13.4). */
 static void check_none_lost(const Trial *trial, const Output *output) {
-    if (trial->language->rules.rule_count > 0)
+    if (trial->language->rules.rule_count > 0 || trial->language->context.newline_after)
         return;
     uint32_t end = 0;
     for (const GramToken *token = output->tokens; token < output->tokens + output->token_count; token++) {

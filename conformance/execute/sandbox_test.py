@@ -133,7 +133,7 @@ def test_closing_wakes_a_thread_that_waits(sandbox, run, tmp_path):
     closer.join()
 
 
-@pytest.mark.parametrize("check", ["consistency", "vector", "regex"])
+@pytest.mark.parametrize("check", ["consistency", "vector", "stream", "edits", "regex"])
 def test_the_c_lexer_passes_each_check(check):
     trial = Trial(JSON, b'[1, "a\\n", ?]').with_setup(check=check)
     assert Setup.from_table(trial.setup.to_table()) == trial.setup != JSON

@@ -28,13 +28,17 @@ def replayed(trial):
         ("consistency", "language-leaks", "memory leak", "check:memory-leak"),
         ("vector", "path-differs", "a vector path differs from the scalar one", None),
         ("vector", "unseen-over-read", "SEGV", "crash:candidate:SEGV"),
+        ("stream", "cut-line-end", "a stream gives another token", None),
+        ("stream", "state-forgets-brackets", "a restored state gives another token", None),
+        ("edits", "restart-too-late", "a document holds other tokens", None),
+        ("edits", "states-always-agree", "a document holds other tokens", None),
         ("regex", "language-leaks", "memory leak", "check:memory-leak"),
     ],
 )
 def test_a_fault_fails_its_check_on_both_engines_and_in_a_replay(
     make_job, replay, switch_on, harness, fault, report, signature
 ):
-    job = make_job(harness)
+    job = make_job(harness, FAULTS[fault].setup["language"])
     data = job.encode(FAULTS[fault].trigger)
     for engine in ("libfuzzer", "afl"):
         assert replay(job, data, engine=engine, **switch_on()).returncode == 0

@@ -7,7 +7,8 @@ from typing import Final, TypeAlias, final, overload
 from gram.records import DiagnosticRecord, Output, TokenRecord
 
 # (source, start, length, kind, context) -> (action, length, kind, value)
-_RawCallback: TypeAlias = Callable[[bytes, int, int, str, object], tuple[int, int, str, int]]
+# In a stream or a document, `source` is the text from `start` on, and whether more may follow.
+_RawCallback: TypeAlias = Callable[[bytes | tuple[memoryview, bool], int, int, str, object], tuple[int, int, str, int]]
 
 ABI_VERSION: Final[int]  # major * 256 + minor
 MAX_SOURCE_LENGTH: Final[int]
@@ -25,6 +26,18 @@ class Diagnostic(tuple[str, int, int, int, int, str, str]):
     severity: Final[str]
     message: Final[str]
     def __new__(cls, fields: tuple[str, int, int, int, int, str, str], /) -> Diagnostic: ...
+
+@final
+class Location(tuple[int, int, int, int, int, int]):
+    """A place in a text, in the units that editors count."""
+
+    offset: Final[int]  # In bytes.
+    line: Final[int]
+    column: Final[int]
+    character: Final[int]  # The index into the text as a str.
+    utf16_offset: Final[int]
+    utf16_column: Final[int]
+    def __new__(cls, fields: tuple[int, int, int, int, int, int], /) -> Location: ...
 
 @final
 class Token:
@@ -47,6 +60,14 @@ class Token:
     @property
     def column(self) -> int: ...
     @property
+    def end_line(self) -> int: ...
+    @property
+    def end_column(self) -> int: ...
+    @property
+    def location(self) -> Location: ...
+    @property
+    def end_location(self) -> Location: ...
+    @property
     def value(self) -> int: ...
     @property
     def text(self) -> str:
@@ -58,12 +79,20 @@ class Token:
 
 @final
 class Tokens(Sequence[Token]):
-    """The tokens of one source. Its buffer is the array of GramToken: a row of seven uint32 for each."""
+    """The tokens of one source or one feed. Its buffer is the array of GramToken: a row of seven uint32 for each."""
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]: ...
     @property
     def source(self) -> bytes: ...
+    @property
+    def offset(self) -> int:
+        """Where `source` starts in a stream; otherwise 0."""
+
+    def locate(self, offset: int, /) -> Location: ...
+    def _records(self) -> list[TokenRecord]:
+        """Their starts count in `source`."""
+
     @property
     def kinds(self) -> tuple[str, ...]: ...
     def __len__(self) -> int: ...
@@ -72,6 +101,35 @@ class Tokens(Sequence[Token]):
     @overload
     def __getitem__(self, index: slice) -> list[Token]: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
+
+@final
+class Stream:
+    """gram.Stream says what these do."""
+
+    @property
+    def location(self) -> Location: ...
+    def feed(self, data: bytes, /) -> Tokens: ...
+    def close(self) -> Tokens: ...
+    def verdict(self) -> int: ...
+    def save(self) -> bytes | None: ...
+    def restore(self, state: bytes, at: tuple[int, ...], /) -> None: ...
+    def write_json(self, tokens: Tokens, write: Callable[[bytes], object], /) -> bool:
+        """Writes the JSON form of each feed's tokens in turn. Returns whether it wrote an error."""
+
+@final
+class Document:
+    """gram.Document says what these do."""
+
+    def edit(self, start: int, end: int, text: bytes, /) -> tuple[int, int, int]: ...
+    def read(self, first: int, count: int, /) -> Tokens: ...
+    def source(self) -> bytes: ...
+    def sizes(self) -> tuple[int, int]:
+        """The number of bytes, and of tokens."""
+
+    def diagnostics(self) -> tuple[Diagnostic, ...]: ...
+    def locate(self, offset: int, /) -> Location: ...
+    def token_at(self, offset: int, /) -> int: ...
+    def offset(self, line: int, utf16_column: int, /) -> int: ...
 
 @final
 class Tables:
@@ -98,7 +156,23 @@ class Tables:
     def tokenize(self, source: bytes, context: object = None, /) -> Tokens:
         """Lets other threads run meanwhile, unless callbacks are bound."""
 
-    def stream(self, source: bytes | mmap, consume: Callable[[list[TokenRecord]], object], /) -> None:
+    def wrap(
+        self,
+        source: bytes,
+        kinds: tuple[str, ...],
+        array: bytes,
+        literals: tuple[bytes | None, ...],
+        diagnostics: tuple[Diagnostic, ...],
+        /,
+    ) -> Tokens:
+        """Wraps what another lexer found. `array` holds GramTokens, and `literals` are as in a TokenRecord.
+
+        Of these tables only the encoding and the line ends count, for locations.
+        """
+
+    def stream(self, context: object, /) -> Stream: ...
+    def document(self, context: object, /) -> Document: ...
+    def batches(self, source: bytes | mmap, consume: Callable[[list[TokenRecord]], object], /) -> None:
         """Hands the tokens to `consume`, a batch at a time."""
 
     def survey(self, source: bytes | mmap, limit: int, /) -> tuple[list[DiagnosticRecord], int, int]:
@@ -152,13 +226,3 @@ class Tables:
 def exit_on_bus_error(message: str | None, /) -> None: ...
 def paths() -> tuple[str, ...]:
     """Those of "scalar", "portable", "avx2" and "neon" that this machine has."""
-
-def tokens_from_array(
-    source: bytes,
-    kinds: tuple[str, ...],
-    array: bytes,
-    literals: tuple[bytes | None, ...],
-    diagnostics: tuple[Diagnostic, ...],
-    /,
-) -> Tokens:
-    """Wraps what another lexer found. `array` holds GramTokens, and `literals` are as in a TokenRecord."""

@@ -1,13 +1,17 @@
 """Hands a Language to the C lexer."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeAlias, cast
 
 from gram import _native
 from gram.callbacks import Action, Callback, Match
 from gram.description import describe
 from gram.language import Language, LanguageError, LanguageTooLargeError
+from gram.window import NeedsMore, Window
 
 _UINT32_MAX = 2**32 - 1
+
+_Answer: TypeAlias = tuple[int, int, str, int]  # action, length, kind, value
 
 
 def compile_language(language: Language, callbacks: Mapping[str, Callback] | None = None) -> _native.Tables:
@@ -22,12 +26,22 @@ def compile_language(language: Language, callbacks: Mapping[str, Callback] | Non
         raise LanguageError(str(error)) from None
 
 
-def _adapt(callback: Callback) -> Callable[[bytes, int, int, str, object], tuple[int, int, str, int]]:
+def _adapt(callback: Callback) -> Callable[[bytes | tuple[memoryview, bool], int, int, str, object], _Answer]:
     """Turns a callback on a Match into one on the plain values that cross into C."""
 
-    def call(source: bytes, start: int, length: int, kind: str, context: object) -> tuple[int, int, str, int]:
-        match = Match(source, start, length, kind, context=context)
+    def answer(match: Match) -> _Answer:
+        length = match.length
         action = callback(match) or Action.ACCEPT
         return action, max(length, min(match.length, _UINT32_MAX)), match.kind, match.value & _UINT32_MAX
+
+    def call(source: bytes | tuple[memoryview, bool], start: int, length: int, kind: str, context: object) -> _Answer:
+        if isinstance(source, bytes):
+            return answer(Match(source, start, length, kind, context=context))
+        with source[0] as text:  # It is the lexer's own memory, so it must not outlive the call.
+            try:
+                window = Window(text, start, is_partial=source[1])
+                return answer(Match(cast(bytes, window), start, length, kind, context=context))
+            except NeedsMore as more:
+                return Action.ACCEPT, min(more.end - start - 1, _UINT32_MAX), kind, 0
 
     return call

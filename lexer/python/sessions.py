@@ -8,19 +8,35 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from gram import _native, language_file
-from gram._native import Diagnostic, Token, Tokens
+from gram._native import Diagnostic, Location, Token, Tokens
 from gram.c_lexer import compile_language
 from gram.callbacks import Action, Callback, Match
+from gram.documents import Change, Document
 from gram.flags import Flag
 from gram.language import Language, LanguageError
 from gram.language_warnings import warnings_of
 from gram.records import Output
 from gram.reference.unicode import fold_text
+from gram.streams import Stream, Text, Verdict, as_bytes
 
 if TYPE_CHECKING:
     from gram.reference.lexer import Lexer
 
-__all__ = ["Action", "Diagnostic", "Flag", "LanguageError", "Match", "Session", "Token", "Tokens"]
+__all__ = [
+    "Action",
+    "Change",
+    "Diagnostic",
+    "Document",
+    "Flag",
+    "LanguageError",
+    "Location",
+    "Match",
+    "Session",
+    "Stream",
+    "Token",
+    "Tokens",
+    "Verdict",
+]
 
 Sequence.register(Tokens)
 
@@ -161,16 +177,13 @@ class Session:
 
     def tokenize(
         self,
-        source: str | bytes | bytearray | memoryview,
+        source: Text,
         *,
         backend: Literal["c", "python"] = "c",
         context: object = None,
     ) -> Tokens:
         """Offsets count bytes of UTF-8, even for a str. Callbacks get `context` as `match.context`."""
-        if isinstance(source, str):
-            source = source.encode(errors="surrogatepass")  # The lexer reports these, as it does any bad UTF-8.
-        elif type(source) is not bytes:
-            source = memoryview(source).tobytes()
+        source = as_bytes(source)
         if backend == "c":
             return self._compiled().tokenize(source, context)
         if backend != "python":
@@ -179,7 +192,18 @@ class Session:
             from gram.reference.lexer import Lexer
 
             self._reference = Lexer(self.language, self._checked_callbacks())
-        return _wrap(self._reference.lex(source, context), source, tuple(self._reference.kinds))
+        return _wrap(self._reference.lex(source, context), source, tuple(self._reference.kinds), self.language)
+
+    def stream(self, *, context: object = None) -> Stream:
+        """For text that arrives in pieces. Later changes to the session do not reach it."""
+        return Stream(self._compiled().stream(context))
+
+    def document(self, source: Text = b"", *, context: object = None) -> Document:
+        """For text that is edited. Later changes to the session do not reach it."""
+        tables = self._compiled()
+        document = Document(tables.document(context), tables.kinds)
+        document.edit(0, 0, source)
+        return document
 
     @property
     def language(self) -> Language:
@@ -297,7 +321,7 @@ def _checked(name: str, callback: Callback) -> Callback:
     return call
 
 
-def _wrap(output: Output, source: bytes, kinds: tuple[str, ...]) -> Tokens:
+def _wrap(output: Output, source: bytes, kinds: tuple[str, ...], language: Language) -> Tokens:
     """Gives the reference's output the interface of the C lexer's."""
     ids = _numbered(kinds)
     fields = array("I")
@@ -305,4 +329,5 @@ def _wrap(output: Output, source: bytes, kinds: tuple[str, ...]) -> Tokens:
         fields.extend((ids[kind], flags, start, length, line, column, value))
     literals = tuple(token[-1] for token in output[0])
     diagnostics = tuple(Diagnostic((*record, _native.MESSAGES[record[0]])) for record in output[1])
-    return _native.tokens_from_array(source, kinds, fields.tobytes(), literals, diagnostics)
+    tables = compile_language(Language(name=language.name, encoding=language.encoding, line_ends=language.line_ends))
+    return tables.wrap(source, kinds, fields.tobytes(), literals, diagnostics)

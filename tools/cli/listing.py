@@ -1,7 +1,7 @@
 """The human form of `gram tokens`: a line for each token, and the first diagnostics."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gram import _native
@@ -12,6 +12,7 @@ from gram.visible import clip, width
 
 SHOWN_DIAGNOSTICS = 20
 MOST_ERRORS = 100  # With more, a source is hardly of the language, and its tokens tell nothing.
+HEAD = 4096  # The first bytes, which tell whether a source is text at all.
 
 _USUAL_TEXT, _LONGEST_TEXT = 24, 100  # In cells of the terminal.
 _REMEMBERED_TEXTS = 50_000
@@ -24,23 +25,36 @@ class Survey(NamedTuple):
     total: int
     errors: int
 
+    def adding(self, diagnostics: Iterable[_native.Diagnostic], limit: int) -> "Survey":
+        """Goes on as Tables.survey would. It appends to `first`."""
+        first, total, errors = self
+        for diagnostic in diagnostics:
+            record = diagnostic[:6]
+            if (errors if is_error(record) else total - errors) < limit:
+                first.append(record)
+            total, errors = total + 1, errors + is_error(record)
+        return Survey(first, total, errors)
+
+    def last_error(self) -> int:
+        """The start of the last that is shown."""
+        return [it for it in self.first if is_error(it)][-1][1]
+
 
 def is_error(diagnostic: DiagnosticRecord) -> bool:
     return diagnostic[5] in ("error", "fatal")
 
 
 class Listing:
-    def __init__(self, source: Source, kinds: Sequence[str]) -> None:
-        self.source = source
-        digits = len(str(len(source) + 1))
-        self.line_format = f"%{digits}d:%-{digits}d  %s\n"
+    def __init__(self, kinds: Sequence[str]) -> None:
         self.kind_width = max(map(len, kinds))
         self.described: dict[tuple[str, bytes, int, bytes | None], str] = {}  # Most tokens have been seen before.
 
-    def lines(self, tokens: Sequence[TokenRecord]) -> str:
+    def lines(self, tokens: Sequence[TokenRecord], source: Source, size: int) -> str:
+        """The starts count in `source`. Lines and columns get the room that a text of `size` bytes may need."""
         if len(self.described) > _REMEMBERED_TEXTS:
             self.described.clear()
-        source, described, line_format = self.source, self.described, self.line_format
+        digits = len(str(size + 1))
+        described, line_format = self.described, f"%{digits}d:%-{digits}d  %s\n"
         lines = []
         for kind, start, length, line, column, flags, _, literal in tokens:
             text = source[start : start + length]
@@ -79,7 +93,7 @@ def diagnostic_lines(name: str, source: Source, survey: Survey) -> Iterator[str]
         yield f"{name}:{line}:{column}: {severity}: {_native.MESSAGES[code]} [{code}]"
     if rest := survey.total - len(survey.first):
         yield f"{name}: {rest:,} more not shown; {survey.errors:,} of all {survey.total:,} diagnostics are errors"
-    if survey.errors and (head := source[:4096]).startswith((b"\xff\xfe", b"\xfe\xff")):
+    if survey.errors and (head := source[:HEAD]).startswith((b"\xff\xfe", b"\xfe\xff")):
         yield f"{name}: this looks like UTF-16, and Gram reads UTF-8 text"
     elif survey.errors and head.count(0) > 4:
         yield f"{name}: this looks like binary data or UTF-16, and Gram reads UTF-8 text"

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 from gram import _native
 from gram.errors import GramError
@@ -15,6 +15,7 @@ from gram.visible import visible
 Source: TypeAlias = bytes | mmap.mmap
 
 _SMALL = 1 << 22  # Up to this many bytes, reading is as good as mapping.
+_PIECE = 1 << 16
 
 
 @contextmanager
@@ -34,6 +35,15 @@ def open_source(file: str) -> Iterator[Source]:
         _native.exit_on_bus_error(None)
     if isinstance(source, mmap.mmap) and source.size() < len(source):  # Within its last page, it only reads as zeros.
         raise GramError(cut_short)
+
+
+def read_standard_input() -> Iterator[bytes]:
+    """Each piece as soon as it is there."""
+    try:
+        while piece := cast(io.BufferedReader, sys.stdin.buffer).read1(_PIECE):
+            yield piece
+    except OSError as error:
+        raise GramError(f"standard input cannot be read: {error.strerror}") from None
 
 
 def _open(stream: IO[bytes], name: str) -> Source:

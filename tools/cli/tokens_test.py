@@ -161,6 +161,26 @@ def test_mapped_files_and_spooled_input_give_the_same(tokens, monkeypatch, capsy
     assert (main(["tokens", "json", "-", "--json"]), *capsys.readouterr()) == expected
 
 
+@pytest.mark.parametrize("options", [["--json"], []])
+@pytest.mark.parametrize("source", [b"f(a, '\\q\xff',\n" + b"1, " * 600, b"if x:\n\t'a\n  $ f'{b\n", b"$ " * 300, b""])
+def test_standard_input_gives_what_a_file_does(tokens, monkeypatch, capsys, source, options):
+    status, printed, said = tokens("python", source, *options)
+    for piece in (1, 5, 9999) if options else (9999,):  # A listing's columns widen as it goes.
+        monkeypatch.setattr(source_module, "_PIECE", piece)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(source)))
+        assert main(["tokens", "python", "-", *options]) == status
+        assert tuple(capsys.readouterr()) == (printed, said.replace("a é.txt", "<stdin>"))
+
+
+@pytest.mark.parametrize("options", [["--json"], []])
+def test_tokens_are_printed_while_the_input_is_open(options):
+    with subprocess.Popen([*GRAM, "tokens", "json", "-", *options], stdin=-1, stdout=-1, bufsize=0) as process:
+        for line in b"true\n", b"12\n":
+            process.stdin.write(line)
+            assert line.strip() in process.stdout.readline()
+        assert b"EOF" in process.communicate()[0]
+
+
 def test_a_source_past_the_limit_is_refused_unread(tmp_path, capsys):
     with open(tmp_path / "huge", "wb") as sparse:
         sparse.truncate(2**32 - 1)

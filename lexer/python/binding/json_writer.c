@@ -2,6 +2,7 @@
  *
  * Two lexers read the source. The one ahead only reports diagnostics, and each diagnostic draws the tokens that go
  * before it from the one behind (10.5). So nothing waits in a queue, even when one token holds a million errors.
+ * A stream cannot be read twice, so it is written a part at a time.
  */
 #include "json_writer.h"
 
@@ -29,12 +30,11 @@ typedef struct {
     JsonOutput output;
     void *context;
     const GramLanguage *language;
-    const uint8_t *source;
     JsonResult result;
 
     ShortName kinds[SHORT_KINDS];
 
-    GramLexer behind;
+    GramLexer behind; /* It has the text. */
     GramToken tokens[BATCH];
     size_t next, count; /* The tokens that are not written yet. */
 
@@ -199,11 +199,11 @@ static char *put_string_literal(Writer *writer, char *at, const GramToken *token
     return at;
 }
 
-static inline char *put_span(char *at, uint32_t start, uint32_t length, uint32_t line, uint32_t column) {
-    at = put_decimal(PUT(at, "\", \"start\": "), start);
+static inline char *put_span(char *at, GramPoint point, uint32_t length) {
+    at = put_decimal(PUT(at, "\", \"start\": "), point.offset);
     at = put_decimal(PUT(at, ", \"length\": "), length);
-    at = put_decimal(PUT(at, ", \"line\": "), line);
-    return put_decimal(PUT(at, ", \"column\": "), column);
+    at = put_decimal(PUT(at, ", \"line\": "), point.line);
+    return put_decimal(PUT(at, ", \"column\": "), point.column);
 }
 
 static inline char *put_kind(Writer *writer, char *at, uint32_t kind) {
@@ -212,12 +212,12 @@ static inline char *put_kind(Writer *writer, char *at, uint32_t kind) {
     return (char *)memcpy(at, writer->kinds[kind].text, SHORT_TEXT) + writer->kinds[kind].length;
 }
 
-static char *put_token(Writer *writer, char *at, const GramToken *token) {
+static char *put_token(Writer *writer, char *at, const GramToken *token, GramPoint point) {
     at = put_kind(writer, PUT(at, "{\"kind\": \""), token->kind);
-    at = put_span(at, token->start, token->length, token->line, token->column);
+    at = put_span(at, point, token->length);
     at = put_decimal(PUT(at, ", \"flags\": "), token->flags);
     at = put_decimal(PUT(at, ", \"value\": "), token->value);
-    at = put_text(writer, PUT(at, ", \"text"), writer->source + token->start, token->length);
+    at = put_text(writer, PUT(at, ", \"text"), writer->behind.source + token->start, token->length);
     GramNumber number;
     bool is_number = token->kind == GRAM_TOKEN_NUMBER || token->flags & GRAM_FLAG_AS_NUMBER;
     if (token->flags & GRAM_FLAG_RULE ? token->flags & GRAM_FLAG_AS_STRING : token->kind == GRAM_TOKEN_STRING)
@@ -227,33 +227,42 @@ static char *put_token(Writer *writer, char *at, const GramToken *token) {
     return make_room(writer, PUT(at, "}\n"));
 }
 
-/* Writes the tokens that go before a diagnostic, or with NULL all that are left. */
-static void write_tokens(Writer *writer, const GramDiagnostic *before) {
+static char *put_report(Writer *writer, char *at, const Report *report) {
+    if (report->severity >= GRAM_SEV_ERROR && !has_failed(writer))
+        writer->result = JSON_HAS_ERRORS;
+    at = put_name(writer, PUT(at, "{\"diagnostic\": \""), gram_diag_code_name(report->code));
+    at = put_name(writer, PUT(at, "\", \"severity\": \""), gram_diag_severity_name(report->severity));
+    at = put_span(at, report->at, report->length);
+    at = put_name(writer, PUT(at, ", \"message\": \""), gram_diag_message(report->code));
+    return make_room(writer, PUT(at, "\"}\n"));
+}
+
+/* The report follows the tokens that start up to here, but for EOF (10.5). */
+static uint64_t place_of(const Report *report) {
+    bool is_last = report->code == GRAM_CODE_UNCLOSED_BRACKET || report->code == GRAM_CODE_UNCLOSED_MODE;
+    return is_last ? UINT64_MAX : report->at.offset;
+}
+
+/* Writes the tokens that start up to `offset`. */
+static void write_tokens(Writer *writer, uint64_t offset, bool with_eof) {
     while (!has_failed(writer)) {
         if (writer->next == writer->count) {
             writer->next = 0;
             writer->count = gram_lexer_scan(&writer->behind, writer->tokens, BATCH);
         }
         const GramToken *token = &writer->tokens[writer->next];
-        if (writer->count == 0 || (before && (token->start > before->start || token->kind == GRAM_TOKEN_EOF)))
+        if (writer->count == 0 || token->start > offset || (token->kind == GRAM_TOKEN_EOF && !with_eof))
             return;
-        writer->at = put_token(writer, writer->at, token);
+        writer->at = put_token(writer, writer->at, token, point_of(token));
         writer->next++;
     }
 }
 
 static void write_diagnostic(const GramDiagnostic *diagnostic, void *context) {
     Writer *writer = context;
-    write_tokens(writer, diagnostic);
-    if (has_failed(writer))
-        return;
-    if (diagnostic->severity >= GRAM_SEV_ERROR)
-        writer->result = JSON_HAS_ERRORS;
-    char *at = put_name(writer, PUT(writer->at, "{\"diagnostic\": \""), gram_diag_code_name(diagnostic->code));
-    at = put_name(writer, PUT(at, "\", \"severity\": \""), gram_diag_severity_name(diagnostic->severity));
-    at = put_span(at, diagnostic->start, diagnostic->length, diagnostic->line, diagnostic->column);
-    at = put_name(writer, PUT(at, ", \"message\": \""), gram_diag_message(diagnostic->code));
-    writer->at = make_room(writer, PUT(at, "\"}\n"));
+    Report report = report_of(diagnostic);
+    write_tokens(writer, place_of(&report), false);
+    writer->at = put_report(writer, writer->at, &report);
 }
 
 static void note_short_kinds(Writer *writer) {
@@ -267,31 +276,60 @@ static void note_short_kinds(Writer *writer) {
     }
 }
 
-JsonResult write_json(const GramLanguage *language, const void *source, size_t length, JsonOutput output,
-                      void *context) {
+static Writer *open_writer(const GramLanguage *language, const void *text, size_t length, JsonOutput output,
+                           void *context) {
     Writer *writer = calloc(1, sizeof *writer);
     if (!writer)
-        return JSON_NO_MEMORY;
+        return NULL;
     writer->output = output;
     writer->context = context;
     writer->language = language;
-    writer->source = source;
     writer->at = writer->buffer;
     note_short_kinds(writer);
-    gram_lexer_init(&writer->behind, language, source, length, gram_diag_null_sink());
+    gram_lexer_init(&writer->behind, language, text, length, gram_diag_null_sink());
+    return writer;
+}
 
-    GramLexer ahead;
-    GramToken seen[BATCH];
-    size_t count;
-    gram_lexer_init(&ahead, language, source, length, gram_diag_callback_sink(write_diagnostic, writer));
-    /* A diagnostic that is yet to come starts no earlier than the last token seen, so output can keep up. */
-    while (!has_failed(writer) && (count = gram_lexer_scan(&ahead, seen, BATCH)) > 0)
-        write_tokens(writer, &(GramDiagnostic){.start = seen[count - 1].start});
-    write_tokens(writer, NULL);
+static JsonResult close_writer(Writer *writer) {
     flush(writer, writer->at);
-
     JsonResult result = writer->result;
     free(writer->literal);
     free(writer);
     return result;
+}
+
+JsonResult write_json(const GramLanguage *language, const void *source, size_t length, JsonOutput output,
+                      void *context) {
+    Writer *writer = open_writer(language, source, length, output, context);
+    if (!writer)
+        return JSON_NO_MEMORY;
+    GramLexer ahead;
+    GramToken seen[BATCH];
+    size_t count;
+    gram_lexer_init(&ahead, language, source, length, gram_diag_callback_sink(write_diagnostic, writer));
+    /* A diagnostic that is yet to come goes no earlier than the last token seen, so output can keep up. */
+    while (!has_failed(writer) && (count = gram_lexer_scan(&ahead, seen, BATCH)) > 0)
+        write_tokens(writer, seen[count - 1].start, false);
+    write_tokens(writer, UINT64_MAX, true);
+    return close_writer(writer);
+}
+
+JsonResult write_json_part(const Excerpt *part, const Report *reports, size_t *count, JsonOutput output,
+                           void *context) {
+    size_t written = 0, waiting = *count;
+    *count = 0;
+    Writer *writer = open_writer(part->language, part->text, part->length, output, context);
+    if (!writer)
+        return JSON_NO_MEMORY;
+    for (size_t i = 0; i < part->count && !has_failed(writer); i++) {
+        GramPoint point;
+        GramToken token = excerpt_token(part, i, &point);
+        while (written < waiting && (place_of(&reports[written]) < point.offset || token.kind == GRAM_TOKEN_EOF))
+            writer->at = put_report(writer, writer->at, &reports[written++]);
+        writer->at = put_token(writer, writer->at, &token, point);
+    }
+    while (written < waiting && place_of(&reports[written]) < part->start.offset + part->length)
+        writer->at = put_report(writer, writer->at, &reports[written++]);
+    *count = written;
+    return close_writer(writer);
 }

@@ -33,6 +33,11 @@ bool append_new(PyObject *list, PyObject *item) {
     return appended;
 }
 
+PyObject *raise_status(GramStatus status) {
+    PyErr_SetString(status == GRAM_OUT_OF_MEMORY ? PyExc_MemoryError : PyExc_ValueError, gram_status_message(status));
+    return NULL;
+}
+
 bool choose_path(GramLexer *lexer, const char *name) {
     for (int path = 0; path < GRAM_PATH_COUNT; path++) {
         if (strcmp(name, path_names[path]) == 0 && gram_lexer_set_path(lexer, (GramPath)path))
@@ -95,7 +100,6 @@ static bool add_type(PyObject *module, PyTypeObject **place, void *type) {
 static PyMethodDef functions[] = {
     {"exit_on_bus_error", exit_on_bus_error, METH_VARARGS, "Has SIGBUS print this and exit 2; None undoes that."},
     {"paths", paths, METH_NOARGS, "The scanning paths that this machine has."},
-    {"tokens_from_array", tokens_from_array, METH_VARARGS, "Tokens that another lexer found."},
     {0},
 };
 
@@ -112,6 +116,9 @@ PyMODINIT_FUNC PyInit__native(void) {
         add_type(module, &binding.tables_type, PyType_FromSpec(&tables_spec)) &&
         add_type(module, &binding.tokens_type, PyType_FromSpec(&tokens_spec)) &&
         add_type(module, &binding.token_type, PyType_FromSpec(&token_spec)) &&
+        add_type(module, &binding.stream_type, PyType_FromSpec(&stream_spec)) &&
+        add_type(module, &binding.document_type, PyType_FromSpec(&document_spec)) &&
+        add_type(module, &binding.location_type, PyStructSequence_NewType(&location_description)) &&
         add_type(module, &binding.diagnostic_type, PyStructSequence_NewType(&diagnostic_description))) {
         return module;
     }

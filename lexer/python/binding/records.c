@@ -4,8 +4,6 @@
  */
 #include "binding.h"
 
-#include "json_writer.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +40,7 @@ static PyObject *record_of(PyObject *const *fields, size_t count) {
     return record;
 }
 
-static PyObject *token_record(PyObject *kinds, const GramLexer *lexer, const GramToken *token) {
+PyObject *token_record(PyObject *kinds, const GramLexer *lexer, const GramToken *token, GramPoint point) {
     PyObject *kind = PyTuple_GetItem(kinds, token->kind);
     if (!kind)
         return PyErr_Format(PyExc_RuntimeError, "the C lexer gave the unknown kind %u", token->kind);
@@ -50,8 +48,8 @@ static PyObject *token_record(PyObject *kinds, const GramLexer *lexer, const Gra
         Py_NewRef(kind),
         PyLong_FromUnsignedLong(token->start),
         PyLong_FromUnsignedLong(token->length),
-        PyLong_FromUnsignedLong(token->line),
-        PyLong_FromUnsignedLong(token->column),
+        PyLong_FromUnsignedLongLong(point.line),
+        PyLong_FromUnsignedLongLong(point.column),
         PyLong_FromUnsignedLong(token->flags),
         PyLong_FromUnsignedLong(token->value),
         literal_record(lexer, token),
@@ -59,11 +57,11 @@ static PyObject *token_record(PyObject *kinds, const GramLexer *lexer, const Gra
     return record_of(fields, COUNT_OF(fields));
 }
 
-PyObject *diagnostic_record(const GramDiagnostic *diagnostic) {
+PyObject *diagnostic_record(const Report *report) {
     PyObject *fields[] = {
-        Py_NewRef(binding.codes[diagnostic->code]),  PyLong_FromUnsignedLong(diagnostic->start),
-        PyLong_FromUnsignedLong(diagnostic->length), PyLong_FromUnsignedLong(diagnostic->line),
-        PyLong_FromUnsignedLong(diagnostic->column), Py_NewRef(binding.severities[diagnostic->severity]),
+        Py_NewRef(binding.codes[report->code]),         PyLong_FromUnsignedLongLong(report->at.offset),
+        PyLong_FromUnsignedLong(report->length),        PyLong_FromUnsignedLongLong(report->at.line),
+        PyLong_FromUnsignedLongLong(report->at.column), Py_NewRef(binding.severities[report->severity]),
     };
     return record_of(fields, COUNT_OF(fields));
 }
@@ -72,22 +70,22 @@ bool append_token_records(PyObject *list, PyObject *kinds, const GramLexer *lexe
                           size_t count) {
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = append_new(list, token_record(kinds, lexer, &tokens[i]));
+        ok = append_new(list, token_record(kinds, lexer, &tokens[i], point_of(&tokens[i])));
     }
     return ok;
 }
 
-static PyObject *output_of(Lexing *lexing, GramToken *array, size_t batch) {
+static PyObject *output_of(Lexing *lexing, GramLexer *lexer, GramToken *array, size_t batch) {
     PyObject *lists[] = {PyList_New(0), PyList_New(0)};
     PyObject *output = tuple_of(lists, COUNT_OF(lists));
     bool ok = output != NULL;
     size_t count;
-    while (ok && (count = lexing_scan(lexing, array, batch)) > 0) {
-        ok = append_token_records(lists[0], lexing->tables->kinds, &lexing->lexer, array, count);
+    while (ok && (count = lexing_scan(lexing, lexer, array, batch)) > 0) {
+        ok = append_token_records(lists[0], lexing->tables->kinds, lexer, array, count);
     }
     ok = ok && lexing_succeeded(lexing);
-    for (size_t i = 0; ok && i < lexing->diagnostics.count; i++) {
-        ok = append_new(lists[1], diagnostic_record(&lexing->diagnostics.items[i]));
+    for (size_t i = 0; ok && i < lexing->reports.count; i++) {
+        ok = append_new(lists[1], diagnostic_record(&lexing->reports.items[i]));
     }
     if (!ok)
         Py_CLEAR(output);
@@ -109,11 +107,13 @@ PyObject *tables_records(PyObject *self, PyObject *arguments, PyObject *keywords
     GramToken *array = malloc((batch ? (size_t)batch : 1) * sizeof *array);
     PyObject *output = NULL;
     if (copy && array) {
-        Lexing lexing;
-        lexing_start(&lexing, (Tables *)self, memcpy(copy, PyBytes_AsString(source), length), length, source, context);
-        if (!path || choose_path(&lexing.lexer, path))
-            output = output_of(&lexing, array, (size_t)batch);
-        free(lexing.diagnostics.items);
+        GramLexer lexer;
+        Lexing lexing = lexing_of((Tables *)self, context, length);
+        lexing.source = source;
+        lexing_start(&lexing, &lexer, memcpy(copy, PyBytes_AsString(source), length), length);
+        if (!path || choose_path(&lexer, path))
+            output = output_of(&lexing, &lexer, array, (size_t)batch);
+        free(lexing.reports.items);
     } else {
         PyErr_NoMemory();
     }

@@ -135,7 +135,10 @@ static PyGetSetDef attributes[] = {
 static PyMethodDef methods[] = {
     {"records", (PyCFunction)(void (*)(void))tables_records, METH_VARARGS | METH_KEYWORDS, "Lexes into plain tuples."},
     {"tokenize", tables_tokenize, METH_VARARGS, "Lexes into a lazy sequence."},
-    {"stream", tables_stream, METH_VARARGS, "Hands over the token records a batch at a time."},
+    {"wrap", tables_wrap, METH_VARARGS, "Tokens that another lexer found."},
+    {"stream", tables_stream, METH_O, "Starts a stream."},
+    {"document", tables_document, METH_O, "Makes an empty document."},
+    {"batches", tables_batches, METH_VARARGS, "Hands over the token records a batch at a time."},
     {"survey", tables_survey, METH_VARARGS, "The first diagnostics, and how many there are."},
     {"automaton", tables_automaton, METH_NOARGS, "The automaton of the rules, as plain values."},
     {"starts", tables_starts, METH_NOARGS, "Where the automaton starts in each situation."},

@@ -9,7 +9,8 @@ typedef struct {
     PyObject ob_base;
     Tokens *tokens;
     Py_ssize_t index;
-    GramToken fields;
+    GramToken fields; /* Its `start` counts in the text of `tokens`. */
+    GramPoint point;
 } Token;
 
 PyObject *token_new(Tokens *tokens, Py_ssize_t index) {
@@ -17,7 +18,7 @@ PyObject *token_new(Tokens *tokens, Py_ssize_t index) {
     if (token) {
         token->tokens = (Tokens *)Py_NewRef((PyObject *)tokens);
         token->index = index;
-        token->fields = tokens->items[index];
+        token->fields = excerpt_token(&tokens->excerpt, (size_t)index, &token->point);
     }
     return (PyObject *)token;
 }
@@ -29,7 +30,7 @@ static void token_dealloc(Token *token) {
 }
 
 static const char *text_of(const Token *token) {
-    return token->tokens->text + token->fields.start;
+    return token->tokens->excerpt.text + token->fields.start;
 }
 
 static PyObject *token_kind(Token *token, void *Py_UNUSED(closure)) {
@@ -41,7 +42,28 @@ static PyObject *token_text(Token *token, void *Py_UNUSED(closure)) {
 }
 
 static PyObject *token_end(Token *token, void *Py_UNUSED(closure)) {
-    return PyLong_FromUnsignedLong(token->fields.start + token->fields.length);
+    return PyLong_FromUnsignedLongLong(token->point.offset + token->fields.length);
+}
+
+static PyObject *location_at(Token *token, size_t count) {
+    GramLocation location;
+    return locate_in_tokens(token->tokens, token->fields.start + count, &location) ? location_new(location) : NULL;
+}
+
+static PyObject *token_location(Token *token, void *Py_UNUSED(closure)) {
+    return location_at(token, 0);
+}
+
+static PyObject *token_end_location(Token *token, void *Py_UNUSED(closure)) {
+    return location_at(token, token->fields.length);
+}
+
+/* `name` is that of a Location's field. */
+static PyObject *token_end_field(Token *token, void *name) {
+    PyObject *location = token_end_location(token, NULL);
+    PyObject *field = location ? PyObject_GetAttrString(location, name) : NULL;
+    Py_XDECREF(location);
+    return field;
 }
 
 static PyObject *number_value(const char *spelling, uint32_t flags) {
@@ -66,12 +88,16 @@ static PyObject *string_value(PyObject *bytes, uint32_t flags) {
 static PyObject *token_literal(Token *token, void *Py_UNUSED(closure)) {
     const Tokens *tokens = token->tokens;
     const GramToken *fields = &token->fields;
-    PyObject *record = tokens->literals ? Py_XNewRef(PyTuple_GetItem(tokens->literals, token->index))
-                                        : literal_record(&tokens->lexer, fields);
+    GramLexer lexer;
+    excerpt_lexer(&tokens->excerpt, &lexer);
+    PyObject *record =
+        tokens->literals ? Py_XNewRef(PyTuple_GetItem(tokens->literals, token->index)) : literal_record(&lexer, fields);
     if (!record || !PyBytes_Check(record))
         return record;
-    PyObject *value = fields->kind == GRAM_TOKEN_NUMBER ? number_value(PyBytes_AsString(record), fields->flags)
-                                                        : string_value(record, fields->flags);
+    bool is_number =
+        fields->flags & GRAM_FLAG_RULE ? fields->flags & GRAM_FLAG_AS_NUMBER : fields->kind == GRAM_TOKEN_NUMBER;
+    PyObject *value =
+        is_number ? number_value(PyBytes_AsString(record), fields->flags) : string_value(record, fields->flags);
     Py_DECREF(record);
     return value;
 }
@@ -81,20 +107,25 @@ static PyObject *token_compare(PyObject *left, PyObject *right, int operation) {
         return Py_NewRef(Py_NotImplemented);
     const Token *one = (Token *)left;
     const Token *other = (Token *)right;
-    bool equal = memcmp(&one->fields, &other->fields, sizeof one->fields) == 0 &&
+    GramToken fields = one->fields;
+    fields.start = other->fields.start;
+    bool equal = memcmp(&fields, &other->fields, sizeof fields) == 0 &&
+                 memcmp(&one->point, &other->point, sizeof one->point) == 0 &&
                  memcmp(text_of(one), text_of(other), one->fields.length) == 0;
     return PyBool_FromLong(equal == (operation == Py_EQ));
 }
 
 static Py_hash_t token_hash(Token *token) {
-    return (Py_hash_t)(token->fields.start & INT32_MAX);
+    return (Py_hash_t)(token->point.offset & INT32_MAX);
 }
 
 static PyObject *token_repr(Token *token) {
     PyObject *kind = token_kind(token, NULL);
     PyObject *text = kind ? token_text(token, NULL) : NULL;
     PyObject *shown =
-        text ? PyUnicode_FromFormat("<%S %R at %u:%u>", kind, text, token->fields.line, token->fields.column) : NULL;
+        text ? PyUnicode_FromFormat("<%S %R at %llu:%llu>", kind, text, (unsigned long long)token->point.line,
+                                    (unsigned long long)token->point.column)
+             : NULL;
     Py_XDECREF(kind);
     Py_XDECREF(text);
     return shown;
@@ -105,16 +136,20 @@ static PyGetSetDef attributes[] = {
     {"text", (getter)token_text, NULL, "The token as the source spells it.", NULL},
     {"literal", (getter)token_literal, NULL, "The value of a number or string, or None.", NULL},
     {"end", (getter)token_end, NULL, "The offset just past the token, in bytes.", NULL},
+    {"end_line", (getter)token_end_field, NULL, "The line of `end`.", "line"},
+    {"end_column", (getter)token_end_field, NULL, "The column of `end`.", "column"},
+    {"location", (getter)token_location, NULL, "The start, also in characters and UTF-16 units.", NULL},
+    {"end_location", (getter)token_end_location, NULL, "The end, also in characters and UTF-16 units.", NULL},
     {0},
 };
 
 static PyMemberDef members[] = {
     {"kind_id", T_UINT, offsetof(Token, fields.kind), READONLY, "The number of the token's kind."},
     {"flags", T_UINT, offsetof(Token, fields.flags), READONLY, "A sum of gram.Flag."},
-    {"start", T_UINT, offsetof(Token, fields.start), READONLY, "The offset in bytes."},
+    {"start", T_ULONGLONG, offsetof(Token, point.offset), READONLY, "The offset in bytes."},
     {"length", T_UINT, offsetof(Token, fields.length), READONLY, "The length in bytes."},
-    {"line", T_UINT, offsetof(Token, fields.line), READONLY, "Counts from 1."},
-    {"column", T_UINT, offsetof(Token, fields.column), READONLY, "Counts code points from 0."},
+    {"line", T_ULONGLONG, offsetof(Token, point.line), READONLY, "Counts from 1."},
+    {"column", T_ULONGLONG, offsetof(Token, point.column), READONLY, "Counts code points from 0."},
     {"value", T_UINT, offsetof(Token, fields.value), READONLY, "A keyword's id, a symbol's index or a payload."},
     {0},
 };
@@ -142,16 +177,26 @@ static PyStructSequence_Field diagnostic_fields[] = {
 PyStructSequence_Desc diagnostic_description = {"gram._native.Diagnostic", "A DiagnosticRecord and its message.",
                                                 diagnostic_fields, COUNT_OF(diagnostic_fields) - 1};
 
-PyObject *diagnostic_new(const GramDiagnostic *diagnostic) {
-    PyObject *record = diagnostic_record(diagnostic);
+static PyObject *diagnostic_new(const Report *report) {
+    PyObject *record = diagnostic_record(report);
     PyObject *result = record ? PyStructSequence_New(binding.diagnostic_type) : NULL;
     if (result) {
         Py_ssize_t size = PyTuple_Size(record);
         for (Py_ssize_t i = 0; i < size; i++) {
             PyStructSequence_SetItem(result, i, Py_NewRef(PyTuple_GetItem(record, i)));
         }
-        PyStructSequence_SetItem(result, size, Py_NewRef(binding.messages[diagnostic->code]));
+        PyStructSequence_SetItem(result, size, Py_NewRef(binding.messages[report->code]));
     }
     Py_XDECREF(record);
     return result;
+}
+
+PyObject *diagnostics_new(const ReportList *reports) {
+    PyObject *all = PyTuple_New((Py_ssize_t)reports->count);
+    for (size_t i = 0; all && i < reports->count; i++) {
+        PyObject *diagnostic = diagnostic_new(&reports->items[i]);
+        if (!diagnostic || PyTuple_SetItem(all, (Py_ssize_t)i, diagnostic) < 0)
+            Py_CLEAR(all);
+    }
+    return all;
 }

@@ -10,19 +10,29 @@ enum {
     LONGEST_BATCH = 1 << 16 /* How far lexing can go on after a callback has raised. */
 };
 
-static Tokens *tokens_new(PyObject *source, PyObject *kinds) {
+Tokens *tokens_new(const Tables *tables) {
     Tokens *tokens = (Tokens *)PyType_GenericAlloc(binding.tokens_type, 0);
     if (tokens) {
-        tokens->source = Py_NewRef(source);
-        tokens->text = PyBytes_AsString(source);
-        tokens->kinds = Py_NewRef(kinds);
+        tokens->excerpt = (Excerpt){.language = tables->language, .start = gram_first_location()};
+        tokens->kinds = Py_NewRef(tables->kinds);
+        tokens->owner = Py_NewRef(tables->owner);
     }
     return tokens;
 }
 
+bool tokens_set_source(Tokens *tokens, PyObject *source) {
+    if (source) {
+        tokens->source = source;
+        tokens->excerpt.text = PyBytes_AsString(source);
+        tokens->excerpt.length = (size_t)PyBytes_Size(source);
+    }
+    return source != NULL;
+}
+
 static void tokens_dealloc(Tokens *tokens) {
-    free(tokens->items);
-    free(tokens->found.items);
+    free(tokens->excerpt.tokens);
+    free(tokens->reports.items);
+    free(tokens->landmarks);
     Py_XDECREF(tokens->source);
     Py_XDECREF(tokens->kinds);
     Py_XDECREF(tokens->diagnostics);
@@ -32,69 +42,70 @@ static void tokens_dealloc(Tokens *tokens) {
     Py_DECREF(binding.tokens_type);
 }
 
-static bool resize(Tokens *tokens, size_t capacity) {
-    GramToken *items = realloc(tokens->items, capacity * sizeof *items);
+static bool resize(Excerpt *excerpt, size_t capacity) {
+    GramToken *items = realloc(excerpt->tokens, capacity * sizeof *items);
     if (items)
-        tokens->items = items;
+        excerpt->tokens = items;
     return items != NULL;
 }
 
 /* Touches nothing of Python's, callbacks aside. */
-static void scan_all(Lexing *lexing, Tokens *tokens, size_t length) {
+static void scan_all(Excerpt *excerpt, Lexing *lexing, GramLexer *lexer, size_t length) {
     size_t count = 0;
     size_t capacity = 0;
     size_t given;
     do {
         if (count == capacity) {
             capacity += (capacity ? capacity / 2 : Py_MIN(length / USUAL_TOKEN_BYTES, (size_t)LONGEST_BATCH)) + 16;
-            if (!resize(tokens, capacity)) {
+            if (!resize(excerpt, capacity)) {
                 lexing->state = LEXING_NO_MEMORY;
                 return;
             }
         }
-        given = lexing_scan(lexing, tokens->items + count, Py_MIN(capacity - count, (size_t)LONGEST_BATCH));
+        given = lexing_scan(lexing, lexer, excerpt->tokens + count, Py_MIN(capacity - count, (size_t)LONGEST_BATCH));
         count += given;
     } while (given > 0);
-    if (count > 0 && count < capacity / 2)
-        resize(tokens, count);
-    tokens->count = (Py_ssize_t)count;
+    if (count < capacity / 2)
+        resize(excerpt, count + 1);
+    excerpt->count = count;
+}
+
+bool tokens_scan(Tokens *tokens, Lexing *lexing, GramLexer *lexer, size_t length) {
+    PyThreadState *thread = lexing_drop_gil(lexing, length);
+    scan_all(&tokens->excerpt, lexing, lexer, length);
+    lexing_take_gil(thread);
+    tokens->reports = lexing->reports;
+    return lexing_succeeded(lexing);
 }
 
 PyObject *tables_tokenize(PyObject *self, PyObject *arguments) {
-    const Tables *tables = (Tables *)self;
     PyObject *source;
     PyObject *context = Py_None;
-    Tokens *tokens = PyArg_ParseTuple(arguments, "S|O", &source, &context) ? tokens_new(source, tables->kinds) : NULL;
+    Tokens *tokens = PyArg_ParseTuple(arguments, "S|O", &source, &context) ? tokens_new((Tables *)self) : NULL;
     if (!tokens)
         return NULL;
-    size_t length = (size_t)PyBytes_Size(source);
-    Lexing lexing;
-    lexing_start(&lexing, tables, tokens->text, length, source, context);
-    /* Taking the GIL back for each callback would cost more than letting it go gains. */
-    PyThreadState *thread = PyTuple_Size(tables->callbacks) == 0 ? PyEval_SaveThread() : NULL;
-    scan_all(&lexing, tokens, length);
-    if (thread)
-        PyEval_RestoreThread(thread);
-    tokens->found = lexing.diagnostics;
-    tokens->lexer = lexing.lexer;
-    tokens->owner = Py_NewRef(tables->owner);
-    if (!lexing_succeeded(&lexing))
+    tokens_set_source(tokens, Py_NewRef(source));
+    size_t length = tokens->excerpt.length;
+    GramLexer lexer;
+    Lexing lexing = lexing_of((Tables *)self, context, length);
+    lexing.source = source;
+    lexing_start(&lexing, &lexer, tokens->excerpt.text, length);
+    if (!tokens_scan(tokens, &lexing, &lexer, length))
         Py_CLEAR(tokens);
     return (PyObject *)tokens;
 }
 
-static bool all_inside(const Tokens *tokens) {
-    uint64_t length = (uint64_t)PyBytes_Size(tokens->source);
-    for (Py_ssize_t i = 0; i < tokens->count; i++) {
-        if ((uint64_t)tokens->items[i].start + tokens->items[i].length > length) {
-            PyErr_Format(PyExc_ValueError, "token %zd lies outside the source", i);
+static bool all_inside(const Excerpt *excerpt) {
+    for (size_t i = 0; i < excerpt->count; i++) {
+        if ((uint64_t)excerpt->tokens[i].start + excerpt->tokens[i].length > excerpt->length) {
+            PyErr_Format(PyExc_ValueError, "token %zu lies outside the source", i);
             return false;
         }
     }
     return true;
 }
 
-PyObject *tokens_from_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
+PyObject *tables_wrap(PyObject *self, PyObject *arguments) {
     PyObject *source;
     PyObject *kinds;
     PyObject *literals;
@@ -105,27 +116,30 @@ PyObject *tokens_from_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
                           &literals, &PyTuple_Type, &diagnostics)) {
         return NULL;
     }
-    Tokens *tokens = tokens_new(source, kinds);
+    Tokens *tokens = tokens_new((Tables *)self);
     size_t count = (size_t)size / sizeof(GramToken);
-    if (!tokens || !resize(tokens, count + 1)) {
+    if (!tokens || !resize(&tokens->excerpt, count + 1)) {
         Py_XDECREF((PyObject *)tokens);
         return PyErr_NoMemory();
     }
-    memcpy(tokens->items, array, count * sizeof(GramToken));
-    tokens->count = (Py_ssize_t)count;
+    memcpy(tokens->excerpt.tokens, array, count * sizeof(GramToken));
+    tokens->excerpt.count = count;
+    tokens_set_source(tokens, Py_NewRef(source));
+    Py_DECREF(tokens->kinds);
+    tokens->kinds = Py_NewRef(kinds);
     tokens->literals = Py_NewRef(literals);
     tokens->diagnostics = Py_NewRef(diagnostics);
-    if (!all_inside(tokens))
+    if (!all_inside(&tokens->excerpt))
         Py_CLEAR(tokens);
     return (PyObject *)tokens;
 }
 
 static Py_ssize_t tokens_length(Tokens *tokens) {
-    return tokens->count;
+    return (Py_ssize_t)tokens->excerpt.count;
 }
 
 static PyObject *tokens_item(Tokens *tokens, Py_ssize_t index) {
-    if (index < 0 || index >= tokens->count) {
+    if (index < 0 || index >= tokens_length(tokens)) {
         PyErr_SetString(PyExc_IndexError, "token index out of range");
         return NULL;
     }
@@ -138,7 +152,7 @@ static PyObject *tokens_slice(Tokens *tokens, PyObject *slice) {
     Py_ssize_t step;
     if (PySlice_Unpack(slice, &start, &stop, &step) < 0)
         return NULL;
-    Py_ssize_t count = PySlice_AdjustIndices(tokens->count, &start, &stop, step);
+    Py_ssize_t count = PySlice_AdjustIndices(tokens_length(tokens), &start, &stop, step);
     PyObject *list = PyList_New(0);
     for (Py_ssize_t i = 0; list && i < count; i++) {
         if (!append_new(list, token_new(tokens, start + (i * step))))
@@ -153,7 +167,7 @@ static PyObject *tokens_subscript(Tokens *tokens, PyObject *key) {
     Py_ssize_t index = PyNumber_AsSsize_t(key, PyExc_IndexError);
     if (index == -1 && PyErr_Occurred())
         return NULL;
-    return tokens_item(tokens, index < 0 ? index + tokens->count : index);
+    return tokens_item(tokens, index < 0 ? index + tokens_length(tokens) : index);
 }
 
 static PyObject *size_or_error(Py_ssize_t size) {
@@ -168,18 +182,27 @@ static PyObject *tokens_count(PyObject *self, PyObject *token) {
     return size_or_error(PySequence_Count(self, token));
 }
 
+/* Has each `start` count from the start of a stream, as far as 32 bits go. Only the buffer protocol shows them. */
+static void count_from_stream_start(Excerpt *excerpt) {
+    uint32_t difference = (uint32_t)excerpt->start.offset - excerpt->first_start;
+    for (size_t i = 0; difference != 0 && i < excerpt->count; i++)
+        excerpt->tokens[i].start += difference;
+    excerpt->first_start += difference;
+}
+
 /* A reader that asks for no shape gets plain bytes; any other, a row of seven integers for each token. */
 static int tokens_buffer(Tokens *tokens, Py_buffer *view, int flags) {
-    Py_ssize_t size = tokens->count * (Py_ssize_t)sizeof(GramToken);
+    Py_ssize_t size = tokens_length(tokens) * (Py_ssize_t)sizeof(GramToken);
     if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS) {
         PyErr_SetString(PyExc_BufferError, "tokens are stored row by row");
         view->obj = NULL;
         return -1;
     }
-    if (PyBuffer_FillInfo(view, (PyObject *)tokens, tokens->items, size, true, flags) < 0)
+    count_from_stream_start(&tokens->excerpt);
+    if (PyBuffer_FillInfo(view, (PyObject *)tokens, tokens->excerpt.tokens, size, true, flags) < 0)
         return -1;
     if (view->shape) {
-        tokens->shape[0] = tokens->count;
+        tokens->shape[0] = tokens_length(tokens);
         tokens->shape[1] = FIELD_COUNT;
         tokens->strides[0] = sizeof(GramToken);
         tokens->strides[1] = sizeof(uint32_t);
@@ -195,12 +218,7 @@ static int tokens_buffer(Tokens *tokens, Py_buffer *view, int flags) {
 static PyObject *tokens_diagnostics(Tokens *tokens, void *Py_UNUSED(closure)) {
     if (tokens->diagnostics)
         return Py_NewRef(tokens->diagnostics);
-    PyObject *all = PyTuple_New((Py_ssize_t)tokens->found.count);
-    for (size_t i = 0; all && i < tokens->found.count; i++) {
-        PyObject *diagnostic = diagnostic_new(&tokens->found.items[i]);
-        if (!diagnostic || PyTuple_SetItem(all, (Py_ssize_t)i, diagnostic) < 0)
-            Py_CLEAR(all);
-    }
+    PyObject *all = diagnostics_new(&tokens->reports);
     /* The collector may have let another thread get here first. */
     if (!tokens->diagnostics)
         tokens->diagnostics = Py_XNewRef(all);
@@ -211,29 +229,62 @@ static PyObject *tokens_source(Tokens *tokens, void *Py_UNUSED(closure)) {
     return Py_NewRef(tokens->source);
 }
 
+static PyObject *tokens_offset(Tokens *tokens, void *Py_UNUSED(closure)) {
+    return PyLong_FromUnsignedLongLong(tokens->excerpt.start.offset);
+}
+
+static PyObject *tokens_locate(PyObject *self, PyObject *argument) {
+    Tokens *tokens = (Tokens *)self;
+    long long offset = PyLong_AsLongLong(argument);
+    if (offset == -1 && PyErr_Occurred())
+        return NULL;
+    uint64_t count = (uint64_t)offset - tokens->excerpt.start.offset;
+    if (count > tokens->excerpt.length)
+        return PyErr_Format(PyExc_ValueError, "offset %lld lies outside the text of these tokens", offset);
+    GramLocation location;
+    return locate_in_tokens(tokens, (size_t)count, &location) ? location_new(location) : NULL;
+}
+
+static PyObject *tokens_records(PyObject *self, PyObject *Py_UNUSED(nothing)) {
+    const Tokens *tokens = (Tokens *)self;
+    GramLexer lexer;
+    excerpt_lexer(&tokens->excerpt, &lexer);
+    PyObject *records = PyList_New(0);
+    for (size_t i = 0; records && i < tokens->excerpt.count; i++) {
+        GramPoint point;
+        GramToken token = excerpt_token(&tokens->excerpt, i, &point);
+        if (!append_new(records, token_record(tokens->kinds, &lexer, &token, point)))
+            Py_CLEAR(records);
+    }
+    return records;
+}
+
 static PyObject *tokens_kinds(Tokens *tokens, void *Py_UNUSED(closure)) {
     return Py_NewRef(tokens->kinds);
 }
 
 static PyObject *tokens_repr(Tokens *tokens) {
-    return PyUnicode_FromFormat("<%zd tokens from %zd bytes>", tokens->count, PyBytes_Size(tokens->source));
+    return PyUnicode_FromFormat("<%zd tokens from %zd bytes>", tokens_length(tokens), PyBytes_Size(tokens->source));
 }
 
 static PyGetSetDef attributes[] = {
     {"diagnostics", (getter)tokens_diagnostics, NULL, "What the lexer reported, in source order.", NULL},
     {"source", (getter)tokens_source, NULL, "The bytes that were lexed.", NULL},
+    {"offset", (getter)tokens_offset, NULL, "Where `source` starts in a stream; otherwise 0.", NULL},
     {"kinds", (getter)tokens_kinds, NULL, "The name of each kind, by id.", NULL},
     {0},
 };
 
 static PyMethodDef methods[] = {
     {"index", tokens_index, METH_O, "The position of a token."},
+    {"locate", tokens_locate, METH_O, "The Location of an offset."},
+    {"_records", tokens_records, METH_NOARGS, "As plain tuples, whose starts count in `source`."},
     {"count", tokens_count, METH_O, "How many tokens equal this one."},
     {0},
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "The tokens of one source. The last is EOF."},
+    {Py_tp_doc, "The tokens of one source, or of one feed of a stream."},
     {Py_tp_getset, attributes},
     {Py_tp_methods, methods},
     SLOT(Py_tp_dealloc, tokens_dealloc),

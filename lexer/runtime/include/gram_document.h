@@ -22,6 +22,8 @@ typedef struct {
     void *context;     /* Handed to rule callbacks. */
     bool is_cancelled; /* A callback sets it to give up the edit that is under way. */
 
+    size_t restart; /* During an edit, the offset from which a callback's `start` counts. */
+
     /* The rest is private. */
     const GramLanguage *language;
     GramAllocator allocator;

@@ -62,6 +62,15 @@ GramStatus gram_stream_move(GramStream *stream, void *buffer, size_t capacity);
 /* Where a token starts in the stream; or with NULL, where a stream that has paused will go on. */
 GramPoint gram_stream_point(const GramStream *stream, const GramToken *token);
 
+/* The same for a token of any text that starts at `start` and is under 4 GiB. `local` has its offset in that text, and
+ * its line and column in the 32 bits that it holds. */
+static inline GramPoint gram_point_after(GramPoint start, GramPoint local) {
+    uint32_t lines = (uint32_t)(local.line - start.line);
+    GramPoint point = {start.offset + local.offset, start.line + lines,
+                       lines == 0 ? start.column + (uint32_t)(local.column - start.column) : local.column};
+    return point;
+}
+
 /* Starts the stream anew at `point`, in a state from gram_lexer_save. After a failure it is unchanged. */
 GramStatus gram_stream_restore(GramStream *stream, const void *state, size_t size, GramPoint point);
 

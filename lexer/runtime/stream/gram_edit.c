@@ -250,7 +250,7 @@ static bool take_stretch(Pass *pass) {
 
 /* Returns the first segment that the pass replaces. */
 static GramFound start_pass(Pass *pass) {
-    const GramDocument *document = pass->document;
+    GramDocument *document = pass->document;
     GramFound first = {0};
     pass->old = first;
     pass->status = GRAM_OK;
@@ -271,7 +271,7 @@ static GramFound start_pass(Pass *pass) {
     if (index_of(&first) > 0) /* The very first has no state. */
         gram_lexer_restore(&pass->lexer, pass->state.bytes, pass->state.size, pass->segment_start);
     gram_set_window(&pass->lexer, 0, true);
-    pass->restart = (size_t)first.before.end.offset;
+    pass->restart = document->restart = (size_t)first.before.end.offset;
     pass->length = (size_t)new_offset(pass, gram_document_length(document));
     return first;
 }

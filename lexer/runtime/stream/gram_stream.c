@@ -12,21 +12,15 @@
 #include "gram_vector.h"
 #include "gram_window.h"
 
-/* Less than 2^32 of anything lies between the buffer's start and `near`, so the differences cannot wrap. */
-static GramPoint in_stream(const GramStream *stream, GramPoint near) {
-    GramPoint start = stream->start;
-    uint32_t lines = (uint32_t)(near.line - start.line);
-    return (GramPoint){start.offset + near.offset, start.line + lines,
-                       lines == 0 ? start.column + (uint32_t)(near.column - start.column) : near.column};
-}
-
 GramPoint gram_stream_point(const GramStream *stream, const GramToken *token) {
-    return in_stream(stream, gram_point_of(token ? gram_start_of_token(token) : gram_first_unspelled(&stream->lexer)));
+    return gram_point_after(stream->start,
+                            gram_point_of(token ? gram_start_of_token(token) : gram_first_unspelled(&stream->lexer)));
 }
 
 static void report_in_stream(const GramDiagnostic *seen, void *context) {
     GramStream *stream = context;
-    GramOpener span = {in_stream(stream, (GramPoint){seen->start, seen->line, seen->column}), seen->length};
+    GramOpener span = {gram_point_after(stream->start, (GramPoint){seen->start, seen->line, seen->column}),
+                       seen->length};
     if (gram_lacks_opener(&stream->lexer, seen))
         span = seen->code == GRAM_CODE_UNCLOSED_BRACKET ? stream->open_bracket : stream->open_mode;
     GramPoint at = stream->reported = span.start;
@@ -73,7 +67,7 @@ GramStatus gram_stream_restore(GramStream *stream, const void *state, size_t siz
 
 static void keep_opener(const GramStream *stream, GramExtent extent, GramOpener *opener) {
     if (extent.length > 0)
-        *opener = (GramOpener){in_stream(stream, gram_point_of(extent.start)), extent.length};
+        *opener = (GramOpener){gram_point_after(stream->start, gram_point_of(extent.start)), extent.length};
 }
 
 /* Text is moved only if no more of it stays than goes, or if there is no other way. So each byte is moved about once.
