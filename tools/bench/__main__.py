@@ -20,6 +20,9 @@ class Benchmark(NamedTuple):
 
 BENCHMARKS = {
     "lexer": Benchmark("the C lexer against the fastest peer of each language", quick=True, needs_harnesses=False),
+    "streams": Benchmark(
+        "streams against a whole pass, and edits against tree-sitter", quick=True, needs_harnesses=False
+    ),
     "rules": Benchmark("compiling rules, refusing oversized ones, and text that invites backtracking", quick=True),
     "python": Benchmark("the Python binding against the tokenize module", quick=True),
     "commands": Benchmark("the time and memory of each command, on small and very large inputs", quick=False),

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from gram.tools.build import bazel, debian
 
-EXTRAS = ("gcc-mingw-w64-x86-64-win32", "wasi-libc", "graphviz", "libstb-dev", *debian.ARM_EMULATION)
+EXTRAS = ("gcc-mingw-w64-x86-64-win32", "wasi-libc", "bison", "graphviz", "libstb-dev", *debian.ARM_EMULATION)
 
 
 class Result(NamedTuple):

@@ -36,6 +36,10 @@ typedef struct {
     GramOpener open_bracket, open_mode; /* Those that have left the buffer. */
 } GramStream;
 
+/* For callers in other languages, which cannot ask sizeof. Both need the alignment of a uint64_t. */
+size_t gram_lexer_size(void);
+size_t gram_stream_size(void);
+
 /* The buffer must hold the longest token, and the few bytes after it that show its end. */
 GramStatus gram_stream_init(GramStream *stream, const GramLanguage *language, void *buffer, size_t capacity,
                             GramDiagSink sink);

@@ -55,9 +55,12 @@ static inline GramExtent gram_extent_to(const GramLexer *lexer, const uint8_t *e
     return (GramExtent){lexer->position, (uint32_t)(end - lexer->source) - lexer->position.offset};
 }
 
-/* Whether the next token comes from a fresh step. Only then may a faster path move `lexer->position` itself. */
+/* Whether the next token comes from a fresh step. Only then may a faster path move `lexer->position` itself. The text's
+ * first step is never theirs, even when a stream tries it again, so they need not know of `\A`. */
 static inline bool gram_between_steps(const GramLexer *lexer) {
-    return lexer->phase == GRAM_PHASE_STEPPING;
+    const GramWindow *window = &lexer->window;
+    return lexer->phase == GRAM_PHASE_STEPPING &&
+           (lexer->position.offset != window->first || window->before_first != GRAM_BEFORE_NOTHING);
 }
 
 /* Whether the lexer has given EOF or has paused, so that it takes no step. */

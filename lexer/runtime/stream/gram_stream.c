@@ -12,6 +12,14 @@
 #include "gram_vector.h"
 #include "gram_window.h"
 
+size_t gram_lexer_size(void) {
+    return sizeof(GramLexer);
+}
+
+size_t gram_stream_size(void) {
+    return sizeof(GramStream);
+}
+
 GramPoint gram_stream_point(const GramStream *stream, const GramToken *token) {
     return gram_point_after(stream->start,
                             gram_point_of(token ? gram_start_of_token(token) : gram_first_unspelled(&stream->lexer)));

@@ -3,6 +3,9 @@
 
 #include <time.h>
 
+#include "gram_step.h"
+#include "gram_stream.h"
+
 static void scan_all(GramLexer *lexer, Consumer *consumer) {
     for (size_t count; (count = gram_lexer_scan(lexer, consumer->tokens, BATCH)) > 0;)
         consumer->take(consumer, count);
@@ -12,6 +15,32 @@ void lex_in_batches(const GramLanguage *language, const uint8_t *source, size_t 
     GramLexer lexer;
     gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
     scan_all(&lexer, consumer);
+}
+
+/* Each piece is copied into the stream's buffer, which has room for a long comment beside it. */
+void lex_as_a_stream(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
+    enum { PIECE = 64 * 1024 };
+    static uint8_t buffer[16 * PIECE];
+    GramStream stream;
+    gram_stream_init(&stream, language, buffer, sizeof buffer, gram_diag_null_sink());
+    for (size_t taken = 1; length > 0 && taken > 0; source += taken, length -= taken) {
+        gram_stream_feed(&stream, source, length < PIECE ? length : PIECE, &taken);
+        scan_all(&stream.lexer, consumer);
+    }
+    gram_stream_close(&stream);
+    scan_all(&stream.lexer, consumer);
+}
+
+/* With no fast path at all: what a token costs that none of them can take. */
+void lex_in_whole_steps(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {
+    GramLexer lexer;
+    gram_lexer_init(&lexer, language, source, length, gram_diag_null_sink());
+    while (!gram_is_halted(&lexer)) {
+        size_t count = 0;
+        while (count < BATCH && !gram_is_halted(&lexer))
+            count += gram_step(&lexer, consumer->tokens + count);
+        consumer->take(consumer, count);
+    }
 }
 
 void lex_on_the_scalar_path(const GramLanguage *language, const uint8_t *source, size_t length, Consumer *consumer) {

@@ -32,7 +32,7 @@ def _under(root: Path, folders: Iterable[str], pattern: str) -> Iterator[Path]:
     return (path for folder in folders for path in (root / folder).rglob(pattern))
 
 
-def _pypi(packages: tuple[str, ...]) -> Path:
+def pypi(packages: tuple[str, ...]) -> Path:
     def fetch(folder: Path) -> None:
         toolchain.pip_install(toolchain.environment(), "--no-deps", "--no-compile", "--target", folder, *packages)
 
@@ -93,7 +93,7 @@ def javascript_files() -> Iterator[Path]:
 
 
 def python_files() -> Iterator[Path]:
-    return _pypi(PYTHON_PACKAGES).rglob("*.py")
+    return pypi(PYTHON_PACKAGES).rglob("*.py")
 
 
 def standard_library_files() -> Iterator[Path]:
@@ -103,7 +103,7 @@ def standard_library_files() -> Iterator[Path]:
 
 
 def json_files() -> Iterator[Path]:
-    return _pypi(JSON_PACKAGES).rglob("*.json")
+    return pypi(JSON_PACKAGES).rglob("*.json")
 
 
 def shuffled(paths: Iterable[Path], tuning: bool) -> list[tuple[Path, bytes]]:
