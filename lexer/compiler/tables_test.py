@@ -13,7 +13,7 @@ from gram.description import c_options
 from gram.tools.testdata.c_build import LEXER, PUBLIC_HEADERS, build, objects, run
 
 # Each major version of the ABI, with the digest of its layout. Once one is released, its line never changes.
-LAYOUTS = {2: "e1a140d9c5872115"}
+LAYOUTS = {2: "2857bc88a67d220d"}
 
 # Prints each list of gram_options.h as {key: [default, choices]}.
 PRINT_OPTIONS = r"""

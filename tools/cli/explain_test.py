@@ -1,5 +1,8 @@
 """`gram explain`."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from gram import language_file
@@ -95,6 +98,12 @@ def test_every_shipped_language_is_fast_in_main(name, capsys):
     assert main(["explain", name]) == 0
     output = capsys.readouterr().out
     assert not any(it in output for it in ("the whole language", "[indentation],", "unusual words"))
+
+
+def test_the_manuals_example(explain):
+    page = (Path(__file__).parents[2] / "docs/speed.md").read_text("utf-8")
+    language, source, output = re.search(r"(?s)```toml\n(.*?)```.*?printf '(.*?)' .*?\n(.*?)```", page).groups()
+    assert explain(language, source.replace("\\n", "\n").encode()).replace("0 é.txt", "-") == output
 
 
 def test_a_missing_file_is_one_line(capsys):

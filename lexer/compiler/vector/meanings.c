@@ -205,6 +205,36 @@ static GramMeaning default_of(GramProofs *proofs, uint8_t first) {
     return take_meaning(proofs, outcomes);
 }
 
+/* Whether no rule can match at a number with a fraction. One for 0x1.8 or 019 fails at the point of 0.5. */
+static bool rules_leave_fractions(const GramProofs *proofs, uint32_t situation) {
+    for (const char *first = proofs->language->numbers.minus ? "-123456789" : "123456789"; *first; first++)
+        if (gram_some_rule_starts(proofs, situation, (uint8_t)*first))
+            return false;
+    const GramRuleTables *rules = &proofs->language->rules;
+    GramFirstStates zeros = gram_first_states(proofs, situation, '0');
+    for (const uint32_t *state = zeros.states; state < zeros.states + zeros.count; state++)
+        if (*state != GRAM_DEAD_STATE &&
+            (gram_may_preempt(proofs, *state) || gram_rule_next(rules, *state, '.') != GRAM_DEAD_STATE))
+            return false;
+    return true;
+}
+
+static GramMeaning meaning_of_fractions(GramProofs *proofs) {
+    const GramLanguage *language = proofs->language;
+    for (const char *at = language->numbers.minus ? "-0123456789" : "0123456789"; *at; at++)
+        if (proofs->tables->scanners[(uint8_t)*at] != GRAM_STARTS_NUMBER || !gram_byte_set_has(&proofs->common, *at))
+            return (GramMeaning){0};
+    /* The masks take the point and the sign for symbols. */
+    if (!gram_byte_set_has(&proofs->common, '.') || gram_byte_set_has(&proofs->word, '.') ||
+        (language->numbers.minus && gram_byte_set_has(&proofs->word, '-')))
+        return (GramMeaning){0};
+    for (uint32_t at = 1; at < proofs->situation_end; at++) {
+        bool is_left = gram_has_builtins(proofs, at) && rules_leave_fractions(proofs, at);
+        proofs->outcomes[at] = is_left ? scan(proofs, at, "1.5", 3, GRAM_BUILTIN_WINS) : (GramOutcome){0};
+    }
+    return take_meaning(proofs, proofs->outcomes);
+}
+
 /* Case. Setting a bit makes a capital small, but also makes { of [, so no two bytes of words may differ by it alone. */
 
 static bool can_fold_words(const GramProofs *proofs) {
@@ -292,6 +322,7 @@ void gram_prove_meanings(GramProofs *proofs) {
         if (is_word && language->keywords.ignore_case)
             fold_case(proofs, first);
     }
+    proofs->defaults[GRAM_FRACTION].meaning = meaning_of_fractions(proofs);
     for (uint32_t i = 0; i < proofs->texts.count; i++) {
         const char *text = (const char *)gram_interned(&proofs->texts, i).items;
         prove_text(proofs, text, strlen(text));

@@ -90,14 +90,14 @@ static void write_roles(const GramProofs *proofs) {
             gram_byte_set_add(&tables->insignificant, byte);
     }
     tables->bonds = gram_keep_copy(proofs->compiler, proofs->bonds, GRAM_ASCII_COUNT, sizeof *proofs->bonds);
-    for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
-        tables->scanners[byte] = scanner_of(proofs, (uint8_t)byte);
 }
 
 static void prove(GramProofs *proofs) {
     GramVectorTables *tables = proofs->tables;
     choose_sets(proofs);
     tables->starts_at_words = heeds_word_boundaries(&proofs->language->rules) && keeps_words_whole(proofs);
+    for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
+        tables->scanners[byte] = scanner_of(proofs, (uint8_t)byte);
     gram_row_of(proofs, &(GramMoves){0});
     gram_prepare_verdicts(proofs);
     gram_hold_markers_together(proofs);

@@ -82,6 +82,9 @@ typedef struct {
 /* A word's *place* counts eight bytes at a time, which an address can be scaled by for nothing. */
 enum { GRAM_WORD_SIZE = sizeof(GramWord) / sizeof(uint64_t) };
 
+/* No token starts with NUL, so its word stands for the numbers that have digits, a point and digits. */
+enum { GRAM_FRACTION = 0 };
+
 /* Which escapes of hex digits a body may hold. */
 enum {
     GRAM_BYTE_ESCAPES = 0x1,     /* \x41 */

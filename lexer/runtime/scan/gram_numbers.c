@@ -61,13 +61,15 @@ GRAM_INLINE uint32_t take_suffix(GramReader *reader, const uint8_t **at, uint32_
     const GramTrie *trie = &reader->language->numbers.suffixes;
     uint32_t found = 0;
     const uint8_t *after = *at;
-    for (uint32_t node = 0; (node = gram_trie_child(trie, node, gram_take(reader, &after))) != 0;) {
+    for (uint32_t node = 0;;) {
+        uint8_t byte = gram_take(reader, &after); /* Mostly no letter or digit, which spares the search of a node. */
+        if (!(reader->language->classes[byte] & GRAM_CLASS_WORD) || (node = gram_trie_child(trie, node, byte)) == 0)
+            return found;
         if (trie->nodes[node].value != GRAM_NONE && trie->nodes[node].value & sorts) {
             found = trie->nodes[node].value & sorts;
             *at = after;
         }
     }
-    return found;
 }
 
 /* Takes the longest suffix that a number with these flags can have, and gives the flags that this adds. */

@@ -18,15 +18,16 @@ typedef struct {
 
 typedef struct {
     uint64_t space;
-    uint64_t joined;  /* Bytes that continue the token before them. */
-    uint64_t unusual; /* Bytes for which a token needs a scanner: the x of 0x1F, the point of 1.5, an accent. */
-    uint64_t stops;   /* Bytes from which the masks can no longer be trusted. */
+    uint64_t joined;    /* Bytes that continue the token before them. */
+    uint64_t unusual;   /* Bytes for which a token needs a scanner: the x of 0x1F, the point of .5, an accent. */
+    uint64_t fractions; /* The byte after each number that has digits, a point and digits. */
+    uint64_t stops;     /* Bytes from which the masks can no longer be trusted. */
 } Masks;
 
 /* The tokens of a block, up to its first stop. */
 typedef struct {
     uint64_t starts, ends; /* An end is the byte after a token. There may be one start more than there are ends. */
-    uint64_t unusual, feeds;
+    uint64_t unusual, fractions, feeds;
     uint32_t length;      /* Up to the token that holds the stop, or else to the stop. */
     uint32_t line_length; /* Up to the first line end, or 63. */
     bool stopped;         /* By something other than the end of the block. */
@@ -77,18 +78,31 @@ INLINE Roles read_roles(const MarkedBlock *block) {
     };
 }
 
-/* Marks every number but those of under sixteen digits and nothing else, which cannot overflow. */
+/* Marks every number but those of under twenty digits and nothing else, which cannot overflow. */
 INLINE void mask_numbers(Masks *masks, const Roles *roles) {
     uint64_t digit = roles->digit;
     uint64_t after_number = (digit + (digit & ~(roles->word << 1))) & ~digit; /* The carry passes through the digits. */
     uint64_t more = after_number & (roles->word | roles->numeric);
     masks->joined |= after_number & roles->numeric;
     masks->unusual |= more | (roles->numeric & digit >> 1);
-    if (SELDOM(count_bits(digit) >= 16)) {
+    if (SELDOM(count_bits(digit) >= 20)) {
         for (unsigned shift = 1; shift < 16; shift *= 2)
             digit &= digit >> shift;
-        masks->unusual |= digit;
+        masks->unusual |= digit & digit >> 4;
     }
+}
+
+/* Makes a usual token of each 1.5 and 0.25, and with `minus` of each -1.5. Not of 01.5, nor of the 2.3 in 1.2.3. What
+ * follows the fraction, as in 1.5e3, has made the token unusual already. */
+INLINE void mask_fractions(Masks *masks, const Roles *roles, Block bytes, bool has_minus) {
+    uint64_t digit = roles->digit, points = bytes_equal(bytes, '.');
+    uint64_t firsts = digit & ~masks->joined & ~(points << 1) & ~(bytes_equal(bytes, '0') & digit >> 1);
+    points &= (digit + firsts) & ~digit & digit >> 1;
+    uint64_t signs = has_minus ? bytes_equal(bytes, '-') & ~masks->joined & firsts >> 1 : 0;
+    uint64_t carried = digit + (points << 1);
+    masks->fractions = carried & ~digit;
+    masks->joined |= (signs | points) << 1;
+    masks->unusual &= ~(signs | points | (digit & ~carried));
 }
 
 /* Makes tokens of the white space that the language keeps. A CR is never apart from its LF. */
@@ -135,6 +149,8 @@ INLINE Cuts cut_block(const Cursor *cursor, const MarkedBlock *block, bool has_l
         mask_spacing(&masks, &roles, &tables->spacing);
     if (cursor->lexer->vector.quote)
         mask_strings(&masks, &roles, &cursor->lexer->vector, block);
+    if (SELDOM(masks.unusual & roles.numeric) && tables->words[GRAM_FRACTION].meaning.moves)
+        mask_fractions(&masks, &roles, block->bytes, cursor->lexer->language->numbers.minus);
     uint32_t left = cursor->lexer->length - cursor->at.offset;
     if (SELDOM(left < GRAM_BLOCK_SIZE)) { /* More text may follow, so a token that touches the end is not proved. */
         masks.stops |= UINT64_C(1) << left;
@@ -147,6 +163,7 @@ INLINE Cuts cut_block(const Cursor *cursor, const MarkedBlock *block, bool has_l
         .starts = borders & ~masks.space,
         .ends = borders & ~masks.space << 1,
         .unusual = masks.unusual,
+        .fractions = masks.fractions,
         .feeds = has_layout ? 0 : roles.feeds,
         .length = highest_bit(borders),
         .line_length = lowest_bit(roles.feeds | roles.returns | LAST_BIT),

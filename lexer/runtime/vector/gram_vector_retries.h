@@ -73,7 +73,7 @@ INLINE bool split_symbols(const Cursor *cursor, Cuts *cuts, const uint8_t *text)
     Proposal it = propose(cuts);
     if (!gram_byte_set_has(&cursor->tables->symbols, text[it.start]))
         return false;
-    for (uint64_t at = it.start + 1; at < it.start + it.length; at++) {
+    for (uint64_t at = it.start + 1; at < it.start + it.length && !gram_is_digit(text[at]); at++) {
         if (!gram_byte_set_has(&cursor->tables->bonds[text[at - 1]], text[at])) {
             cuts->starts |= UINT64_C(1) << at;
             cuts->ends |= UINT64_C(1) << at;
@@ -146,6 +146,7 @@ INLINE void shift_block(Cursor *cursor, Cuts *cuts, uint32_t count) {
     cuts->starts >>= count;
     cuts->ends >>= count;
     cuts->unusual >>= count;
+    cuts->fractions >>= count;
     cuts->feeds >>= count;
     cuts->length -= count;
 }
@@ -192,7 +193,8 @@ INLINE bool give_scanned(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool i
 }
 
 INLINE bool retry(Cursor *cursor, Cuts *cuts, const uint8_t *text) {
-    bool is_unusual = bits_below(cuts->unusual, lowest_bit(cuts->ends)) != 0;
+    uint32_t end = lowest_bit(cuts->ends);
+    bool is_unusual = bits_below(cuts->unusual, end) != 0 || cuts->fractions >> end & 1;
     if ((!is_unusual && give_word(cursor, cuts, text)) || give_scanned(cursor, cuts, text, is_unusual))
         return true;
     /* One more token must fit. */

@@ -3,18 +3,18 @@
  * A lexer that branches on each token's class spends most of its time on the branches that the processor guesses
  * wrong. This one reads 64 bytes at a time and turns each set of bytes into a mask of 64 bits:
  *
- *     text      n += f(1.5, "a b"); \
- *     space     .1..1......1.......1.
- *     joined    ...1....1....1111....     continues the token before it
- *     unusual   ........1............     its token needs a scanner
- *     stops     ....................1     the masks do not know this byte
+ *     text      n += f(0x1F, "a b"); \
+ *     space     .1..1.......1.......1.
+ *     joined    ...1....111...1111....     continues the token before it
+ *     unusual   ........1.............     its token needs a scanner
+ *     stops     .....................1     the masks do not know this byte
  *
  * Starts and ends follow by shifts, and lines and columns by counting bits. The masks only propose a token. It is then
  * proved in the cheapest way that works:
  *
  *     gram_vector_tokens.h      One probe of a table gives its kind and value, and whether they hold in this context.
  *     gram_vector_retries.h     A long word, or one that changes the mode, takes a second probe. `=-` takes a second
- *                               cut. 1.5 and `größe` go to the exact scanner's own functions.
+ *                               cut. 0x1F and `größe` go to the exact scanner's own functions.
  *     gram_vector_delimited.h   At a stop the run searches for the end of a comment or string,
  *     gram_vector_layout.h      or takes a line end and an indent. The next block starts right after it.
  *

@@ -246,6 +246,25 @@ static void test_bodies_at_their_bounds(void) {
     gram_language_free(language);
 }
 
+/* Every text of five of these bytes, with and without signed numbers. */
+static void test_fractions(void) {
+    static const char bytes[] = "01.-e ";
+    for (int has_minus = 0; has_minus < 2; has_minus++) {
+        GramNumberSpec numbers = gram_default_numbers();
+        numbers.minus = has_minus;
+        numbers.leading_zeros = GRAM_ZEROS_NEVER;
+        const GramLanguage *language =
+            build(&(GramLanguageSpec){.numbers = &numbers, .symbols = GRAM_TEXTS("-", "--", ".", "..")});
+        for (size_t n = 0; n < 6 * 6 * 6 * 6 * 6; n++) {
+            char text[] = "1 #####  #####.1 ";
+            for (size_t i = 0, rest = n; i < 5; i++, rest /= 6)
+                text[2 + i] = text[9 + i] = bytes[rest % 6];
+            check_paths(language, text, strlen(text), 64, 1);
+        }
+        gram_language_free(language);
+    }
+}
+
 /* Each opener fails at the end of the source. Were each searched for anew, this would take many minutes. */
 static void test_failed_searches_take_linear_time(void) {
     enum { LENGTH = 1 << 19 };
@@ -277,6 +296,7 @@ int main(int argc, char **argv) {
     test_kept_white_space_needs_no_step();
     test_escapes_and_utf8_need_no_step();
     test_bodies_at_their_bounds();
+    test_fractions();
     test_failed_searches_take_linear_time();
     test_made_up_languages(argc > 1 ? strtoull(argv[1], NULL, 10) : UINT64_MAX);
     printf("portable %zu\navx2 %zu\nneon %zu\n", texts_by_path[GRAM_PATH_PORTABLE], texts_by_path[GRAM_PATH_AVX2],

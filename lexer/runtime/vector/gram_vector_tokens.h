@@ -38,10 +38,13 @@ INLINE GramToken *token_at(GramToken *tokens, uint64_t offset) {
     return (GramToken *)(void *)((char *)tokens + offset);
 }
 
+/* The loop is compiled three times, each time with more to do. */
+typedef enum { FOR_SIMPLE_TABLES, FOR_ANY_TABLES, FOR_FRACTIONS_TOO } Generality;
+
 /* Names, keywords, symbols, numbers, strings and line ends all take the same instructions, in any context. So the only
- * branch that cannot be foreseen is the one that ends the loop. It is compiled once more for the tables that are
- * `is_simple`, which shortens it. */
-INLINE void give_while_known(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout, bool is_simple) {
+ * branch that cannot be foreseen is the one that ends the loop. */
+INLINE void give_while_known(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout, Generality generality) {
+    bool is_simple = generality == FOR_SIMPLE_TABLES;
     const uint16_t *slots = cursor->tables->slots;
     const GramWord *words = cursor->tables->words;
     const GramMove *moves = cursor->tables->moves, *here = moves + cursor->situation;
@@ -51,6 +54,8 @@ INLINE void give_while_known(Cursor *cursor, Cuts *cuts, const uint8_t *text, bo
     while (cuts->ends) {
         Proposal it = propose(cuts);
         uint64_t unlisted = text[it.start] * (uint64_t)GRAM_WORD_SIZE;
+        if (generality == FOR_FRACTIONS_TOO)
+            unlisted = choose(cuts->fractions >> (it.start + it.length) & 1, 1, GRAM_FRACTION, unlisted);
         uint64_t key = gram_load_word(text + it.start) | gram_key_padding[it.length];
         key |= is_simple ? 0 : word_at(words, unlisted)->ending;
         uint64_t listed = slots[key * multiplier >> shift];
@@ -74,10 +79,12 @@ INLINE void give_while_known(Cursor *cursor, Cuts *cuts, const uint8_t *text, bo
 INLINE void give_known_tokens(Cursor *cursor, Cuts *cuts, const uint8_t *text, bool has_layout) {
     uint64_t held_back = cuts->ends & ~(cuts->unusual ^ (cuts->unusual - 1)); /* From the first unusual token on. */
     cuts->ends ^= held_back;
-    if (cursor->tables->is_simple)
-        give_while_known(cursor, cuts, text, has_layout, true);
+    if (SELDOM(cuts->fractions))
+        give_while_known(cursor, cuts, text, has_layout, FOR_FRACTIONS_TOO);
+    else if (cursor->tables->is_simple)
+        give_while_known(cursor, cuts, text, has_layout, FOR_SIMPLE_TABLES);
     else
-        give_while_known(cursor, cuts, text, has_layout, false);
+        give_while_known(cursor, cuts, text, has_layout, FOR_ANY_TABLES);
     cuts->ends |= held_back;
 }
 
