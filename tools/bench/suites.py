@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from gram import language_file, locations
 from gram.c_lexer import compile_language
@@ -18,7 +19,11 @@ from gram.fuzz.generate.suite.tracing import Tracer
 from gram.language import Language, LanguageError
 from gram.reference.characters import ILL_FORMED
 
-LANGUAGES = ("javascript", "rust", "python", str(locations.LEXER_SOURCES / "examples" / "quill.toml"))
+LANGUAGES = (
+    str(Path(__file__).with_name("lexer") / "rules.toml"),
+    str(locations.LEXER_SOURCES / "examples" / "quill.toml"),
+    *("javascript", "rust", "python"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,13 @@
 """The texts that test an implementation of the rules, in levels that each guarantee more (docs/suites.md)."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from gram.fuzz.generate.suite.automaton import DEAD, Automaton
 
 FEW_RANGES = 12  # \p{L} has hundreds. The first level takes those of ASCII, and so many others of each state.
+FEW_CHARACTERS, MOST_SPELLINGS = 4, 1000  # In a class of a word, such as [fFtT]; and starts of words, from one start.
 ASCII = "\t\n\v\f\r" + "".join(map(chr, range(0x20, 0x7F)))
 
 
@@ -66,6 +67,30 @@ def _ascii(automaton: Automaton, state: int, tried: set[object]) -> Iterator[str
                 yield from (character + text for text in automaton.identifiers(target)[: None if is_rival else 1])
 
 
+def _words(automaton: Automaton, start: int) -> Iterator[str]:
+    """The matches that are spelled out, as keywords are, with no wide class and no repeat; shortest first."""
+    waiting = deque([("", (start,))])
+    for _ in range(MOST_SPELLINGS):
+        if not waiting:
+            return
+        text, states = waiting.popleft()
+        if text and automaton.winners[states[-1]] is not None:
+            yield text
+        targets = {character: automaton.after(states[-1], character) for character in ASCII}
+        sizes = Counter(targets.values())
+        steps = ((it, target) for it, target in targets.items() if sizes[target] <= FEW_CHARACTERS)
+        waiting += ((text + it, (*states, target)) for it, target in steps if target not in (DEAD, *states))
+
+
+def _misspellings(automaton: Automaton, start: int, tried: set[object]) -> Iterator[str]:
+    """In a minimal automaton `import` and `export` share their last states, so to test those is not to test both."""
+    for word in _words(automaton, start):
+        if (key := (word, automaton.after(start, word))) not in tried:
+            tried.add(key)
+            yield word
+            yield from (word[:at] + word[at] * times + word[at + 1 :] for at in range(len(word)) for times in (0, 2))
+
+
 def _classes(automaton: Automaton, state: int) -> Iterator[str]:
     likes = {automaton.completions[it] for it in (state, *_targets(automaton, state))}
     for letter, target in automaton.transitions(state):
@@ -96,7 +121,8 @@ def probes(automaton: Automaton, starts: Iterable[int], most: int) -> tuple[list
     chosen = dict.fromkeys(Probe(start, path, ends_source=True) for start, path in paths.values() if path)
     tried: set[object] = set()
     for state, (start, path) in paths.items():
-        chosen |= dict.fromkeys(Probe(start, path + text) for text in _ascii(automaton, state, tried) if path or text)
+        texts = [*_ascii(automaton, state, tried), *(() if path else _misspellings(automaton, state, tried))]
+        chosen |= dict.fromkeys(Probe(start, path + text) for text in texts if path or text)
     for count, level in enumerate(LEVELS):
         more = dict(chosen)
         for state, (start, path) in paths.items():

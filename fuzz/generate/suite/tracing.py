@@ -1,6 +1,7 @@
 """Watches the reference lex a text, to learn where each match begins and in which state of the DFA."""
 
 from collections import deque
+from itertools import islice
 from typing import NamedTuple
 
 from gram import _native
@@ -88,7 +89,7 @@ class Tracer:
         language, found = self.language, dict[int, list[str]]()
         words = ["a", "1", "\n", "\r", *language.symbols, *self.lexer.keywords]
         words += [f"{quote}a{quote}" for quote in (quotes(language.strings) if language.strings else ())]
-        waiting, seen = deque([""]), {self.trace("").context}
+        waiting, seen = deque([""]), {self.trace("").context: ""}
         while waiting:
             prefix = waiting.popleft()
             for text in (
@@ -96,12 +97,21 @@ class Tracer:
             ):
                 trace = self.trace(text)
                 for state in {state for at, state in trace.starts if at == len(text) and state != DEAD}:
-                    if len(texts := found.setdefault(state, [])) < MOST_PREFIXES and text not in texts:
-                        texts.append(text)
+                    found.setdefault(state, []).append(text)
                 if trace.context not in seen and len(prefix) in trace.unclosed:
-                    seen.add(trace.context)
+                    seen[trace.context] = text
                     waiting.append(text)
-        return {state: sorted(texts, key=len) for state, texts in found.items()}
+        earlier = [closed for text in seen.values() if (closed := self.closed(text))]
+        return {state: self._best(state, texts, earlier) for state, texts in found.items()}
+
+    def _best(self, state: int, prefixes: list[str], earlier: list[str]) -> list[str]:
+        """Short prefixes. First come those that lead to the state after other text too, and so can share a source."""
+
+        def is_sure(prefix: str) -> bool:
+            return all((len(text + prefix), state) in self.trace(text + prefix).starts for text in earlier)
+
+        prefixes = sorted(dict.fromkeys(prefixes), key=len)
+        return list(dict.fromkeys([*islice(filter(is_sure, prefixes), MOST_PREFIXES), *prefixes[:MOST_PREFIXES]]))
 
     def _matches_after(self, prefix: str) -> list[str]:
         """A text for each state in which a rule wins. One that has a closer comes with each that the language has."""
@@ -132,7 +142,7 @@ class Tracer:
         trace = self.trace(followed)
         for at, start in trace.starts:
             if self.automaton and at < end and (state := self.automaton.after(start, _as_units(followed[at:]))) != DEAD:
-                return 1000 + trace.unclosed.get(at, 0), "\na" + self.automaton.completions[state]
+                return trace.unclosed.get(at, 0) + 0.5, "\na" + self.automaton.completions[state]
         return trace.unclosed.get(end, float("inf")), ""
 
 
