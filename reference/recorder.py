@@ -1,12 +1,11 @@
 """Collects one run's tokens and diagnostics with their positions (1.5, 1.6), and applies the policy (10.4)."""
 
-from bisect import bisect_right
 from typing import Final
 
 from gram.language import Diagnostics
 from gram.records import DiagnosticRecord, TokenRecord
 from gram.reference.codes import DEFAULT_SEVERITIES, DIAGNOSTIC_NAMES
-from gram.reference.source import Source
+from gram.reference.source import Source, last_up_to
 
 STOPPING_SEVERITIES: Final[dict[str, tuple[str, ...]]] = {
     "recover": (),
@@ -32,6 +31,7 @@ class Recorder:
         self.tokens: list[TokenRecord] = []
         self.diagnostics: list[DiagnosticRecord] = []
         self.stopped = False
+        self.line = 0  # Of the last record, counted from 0.
 
     def give(
         self, kind: str, start: int, end: int, flags: int = 0, value: int = 0, literal: bytes | None = None
@@ -48,5 +48,5 @@ class Recorder:
     def _locate(self, start: int, end: int) -> tuple[int, int, int, int]:
         source = self.source
         offset = source.offset(start)
-        line = bisect_right(source.line_starts, start)
-        return offset, source.offset(end) - offset, line, start - source.line_starts[line - 1]
+        self.line = line = last_up_to(source.line_starts, start, self.line)
+        return offset, source.offset(end) - offset, line + 1, start - source.line_starts[line]

@@ -1,6 +1,6 @@
 """A source as units, and their positions (section 1). The reference counts in units, and in bytes only for output."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from typing import Final
 
 from gram.language import Language
@@ -25,25 +25,30 @@ class Source:
     def __init__(self, data: bytes, options: SourceOptions, skips_mark: bool = True) -> None:
         self.data = data
         self.options = options
-        self.units: list[int] = []
-        self.offsets: list[int] = []  # Stays empty where each byte is a unit.
+        self.units = list(data + b"\0")  # The last is for END.
+        # From each of these units on, each unit is one byte, up to the next. With them are their offsets.
+        self.runs, self.run_offsets = [0], [0]
+        self.run = 0  # The last that was asked for.
         self.line_starts = [0]
         self.faulty: list[int] = []  # The units that 10.3 reports, in order.
         start = len(BYTE_ORDER_MARK) if skips_mark and data.startswith(BYTE_ORDER_MARK) else 0  # 1.3
-        if start == 0 and (options.is_bytes or data.isascii()):
-            self.units = list(data)
-        else:
+        self.length = len(data)
+        if start > 0 or not (options.is_bytes or data.isascii()):
             self._decode(start)
-        self.length = len(self.units)
-        self.units.append(END)
+        self.units[self.length] = END
         self._survey()
 
     def offset(self, at: int) -> int:
-        return self.offsets[at] if self.offsets else at
+        self.run = run = last_up_to(self.runs, at, self.run)
+        return self.run_offsets[run] + at - self.runs[run]
 
     def unit_from(self, offset: int) -> int:
         """The first unit that starts at or after a byte offset, or the end of the source."""
-        return min(bisect_left(self.offsets, offset) if self.offsets else offset, self.length)
+        run = bisect_right(self.run_offsets, offset) - 1
+        if run < 0:
+            return 0
+        limit = self.runs[run + 1] if run + 1 < len(self.runs) else self.length
+        return min(self.runs[run] + offset - self.run_offsets[run], limit)
 
     def slice(self, start: int, end: int) -> bytes:
         return self.data[self.offset(start) : self.offset(end)]
@@ -62,17 +67,21 @@ class Source:
         return char == LF or (char >= NON_ASCII and char in self.options.non_ascii_line_ends)
 
     def _decode(self, offset: int) -> None:
-        data = self.data
+        """Writes the units over the bytes, of which there are no fewer."""
+        data, at = self.data, 0
+        self.run_offsets[0] = offset
         while offset < len(data):
-            self.offsets.append(offset)
             byte = data[offset]
             if byte < NON_ASCII or self.options.is_bytes:
-                self.units.append(byte)
+                self.units[at] = byte
                 offset += 1
             else:
-                unit, offset = _decode_sequence(data, offset)
-                self.units.append(unit)
-        self.offsets.append(offset)
+                self.units[at], offset = _decode_sequence(data, offset)
+                self.runs.append(at + 1)
+                self.run_offsets.append(offset)
+            at += 1
+        self.length = at
+        del self.units[at + 1 :]
 
     def _survey(self) -> None:
         for at, unit in enumerate(self.units):
@@ -82,6 +91,13 @@ class Source:
                 self.line_starts.append(at + 1)
             elif unit == ILL_FORMED or (unit == NUL and self.options.forbid_nul):
                 self.faulty.append(at)
+
+
+def last_up_to(rising: list[int], value: int, guess: int) -> int:
+    """The index of the last item that is not above `value`. A right guess saves the search."""
+    if rising[guess] <= value and (guess + 1 == len(rising) or value < rising[guess + 1]):
+        return guess
+    return bisect_right(rising, value) - 1
 
 
 def _decode_sequence(data: bytes, offset: int) -> tuple[int, int]:
