@@ -45,8 +45,8 @@ def situations(language: Language, reference: Lexer, tables: _native.Tables) -> 
                 if (rivals, start_states) not in seen:
                     seen.add((rivals, start_states))
                     title = f"mode {mode_name}{', in brackets' * is_deep}{f', after {last}' * last_tokens.is_used}"
-                    winners = [rule and indexes[rule] for rule in rivals.winners] if rivals else []
-                    yield Situation(title, rivals and rivals.derivatives, winners, start_states)
+                    winners = [indexes[rule] if rule else None for rule in rivals.winners] if rivals else []
+                    yield Situation(title, rivals.derivatives if rivals else None, winners, start_states)
 
     suffixes = [(f"the suffix of {rule.owner}", rule.suffix, start_states) for rule, (_, start_states) in ruled]
     for title, suffix, start_states in [*suffixes, ("strings.suffix", reference.string_suffix, string_suffix)]:

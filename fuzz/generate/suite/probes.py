@@ -69,7 +69,7 @@ def _ascii(automaton: Automaton, state: int, tried: set[object]) -> Iterator[str
 
 def _words(automaton: Automaton, start: int) -> Iterator[str]:
     """The matches that are spelled out, as keywords are, with no wide class and no repeat; shortest first."""
-    waiting = deque([("", (start,))])
+    waiting: deque[tuple[str, tuple[int, ...]]] = deque([("", (start,))])
     for _ in range(MOST_SPELLINGS):
         if not waiting:
             return

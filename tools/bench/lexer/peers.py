@@ -116,7 +116,7 @@ def simdjson() -> list[Path]:
     def build(folder: Path) -> None:
         prefix = conda_prefix(*SIMDJSON)
         # Its own C++ library is newer than the system's.
-        libraries = [
+        libraries: list[str | Path] = [
             prefix / "lib" / "libsimdjson.so",
             prefix / "lib" / "libstdc++.so.6",
             f"-Wl,-rpath,{prefix / 'lib'}",
