@@ -1,6 +1,7 @@
 """The repairs of gram-pairs.toml that have to know where tokens are. They ask the reference, which is not on trial."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import pairwise
@@ -65,6 +66,12 @@ def _match_brackets(language: str, source: bytes) -> bytes:
         elif token.kind == "SYMBOL" and token.text in CLOSERS.values() and due and (closer := due.pop()) != token.text:
             return _replaced(source, token, closer)
     return source
+
+
+def drop_new_characters(source: bytes) -> bytes:
+    """Those that the Unicode of this Python lacks."""
+    text = source.decode(errors="surrogateescape")
+    return "".join(it for it in text if unicodedata.category(it) != "Cn").encode(errors="surrogateescape")
 
 
 def drop_quote_in_format(source: bytes) -> bytes:

@@ -13,6 +13,7 @@ EXAMPLES = {
     "match_python_brackets": (b'f"{(]}"', b'f"{()}"', b'f"{{(]" [()]'),
     "match_python3_11_brackets": (b"[(])", b"[())", b"'(]'"),
     "drop_quote_in_format": (b'f"{a:"}', b'f"{a:_}', b"""f"\\"{a:'>3}" """),
+    "drop_new_characters": ("a\U0001dfcd".encode(), b"a", "é".encode() + b"\xff"),
     "shorten_go_rune": (b"'\\nb'", b"'a'", "'\\x41' '\\101' 'é' '\\''".encode()),
     "drop_malformed_go_number": (b"2k+1", b" +1", b"0x1.8 09 1__0"),
     "drop_malformed_javascript_number": (b"0b12", b" ", b"1__0 1.5n"),
