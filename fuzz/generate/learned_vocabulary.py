@@ -77,14 +77,16 @@ class LearnedVocabulary(Vocabulary):
         return framed
 
     def _replaced(self, token: Part, gap: Part) -> list[Part]:
-        """A source that the reference accepts, with one token changed or added: `a.b()` may become `a.if()`."""
+        """A source that the reference accepts, with one token changed, added or gone: `a.b()` may become `a.if()`."""
+        texts = list(dict.fromkeys(text for text, _ in self._learned.places))
         by_start: dict[bytes, list[Part]] = defaultdict(list)
-        for texts, _ in self._learned.sorts:
-            by_start[start_of(texts[0])].append([*texts])
+        for text in dict.fromkeys([*texts, *(sort.texts[0] for sort in self._learned.sorts)]):
+            by_start[start_of(text)].append(text)
         choices: dict[bytes, Part] = {}
-        for text, _ in self._learned.places:
+        for text in texts:
+            alike = by_start[start_of(text)]
             added = weighted((1, (text, gap, token)), (1, (token, gap, text)), (1, (text, gap, text)))
-            choices[text] = weighted((2, by_start[start_of(text)]), (1, token), (1, added))
+            choices[text] = weighted((min(4, len(alike) - 1), alike), (1, token), (1, added), (1, gap))
         return [(frame.before, choices[text], frame.after) for text, frame in self._learned.places]
 
 
