@@ -29,7 +29,7 @@ class Search:
         self._setup = Setup(language_file.load("gram"), pair=RUNTIMES[bug.runtime].pair)  # As with no language named.
         self._seeds = [path.read_bytes() for path in bug.seed_files]
         self._peer_works = False
-        if not self._is_the_bug(bug.example.encode()):
+        if not self.is_the_bug(bug.example.encode()):
             raise GramError(f"{bug.name}: its example does not show it")
         if any(map(self._differ, self._seeds)):
             raise GramError(f"{bug.name}: the releases differ on a seed")
@@ -53,7 +53,7 @@ class Search:
             return (Finding.load(path).trial.source for path in paths)
 
         launch = new_launch(job, scratch / "run", [pool.folder], seed, job.max_length())
-        watch = _Watch(self._is_the_bug, new_sources, self._limit, learning)
+        watch = _Watch(self.is_the_bug, new_sources, self._limit, learning)
         race(CONTESTANTS["sanitized"], launch, watch.is_done)
         return watch.result(launch.folder)
 
@@ -78,11 +78,11 @@ class Search:
             done += sum(len(line) + 1 for line in lines)
             return (bytes.fromhex(line.decode()) for line in dict.fromkeys(lines))
 
-        watch = _Watch(self._is_the_bug, new_sources, self._limit)
+        watch = _Watch(self.is_the_bug, new_sources, self._limit)
         run_timed(command, os.environ | {"DIVERGED": str(log)}, scratch, log.exists, watch.is_done)
         return watch.result(scratch)
 
-    def _is_the_bug(self, source: bytes) -> bool:
+    def is_the_bug(self, source: bytes) -> bool:
         repaired = re.sub(self._bug.match, self._bug.replace, source.decode()).encode()
         return repaired != source and self._differ(source) and not self._differ(repaired)
 
