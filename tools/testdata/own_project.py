@@ -35,6 +35,7 @@ class Project:
             with mock.patch.dict(os.environ, {"XDG_CACHE_HOME": Path(file).read_text()} if file else {}):
                 path = f"{conda_prefix(*COMPILERS[language])}/bin:{self.environment['PATH']}"
             self.environment |= {"PATH": path, "RUSTFLAGS": "-Clinker=clang", "GOROOT": "", "GOTOOLCHAIN": "local"}
+            self.environment["GOCACHE"] = str(self.folder.parents[1] / "go-cache")  # One for all of a run's tests.
 
     def start(self, line: str) -> "subprocess.Popen[str]":
         command = [*GRAM, *shlex.split(line.replace("py:", "python:own_lexers:"))]
