@@ -246,7 +246,7 @@ static void test_bodies_at_their_bounds(void) {
     gram_language_free(language);
 }
 
-/* Every text of five of these bytes, with and without signed numbers. */
+/* Every text of four of these bytes, with and without signed numbers. */
 static void test_fractions(void) {
     static const char bytes[] = "01.-e ";
     for (int has_minus = 0; has_minus < 2; has_minus++) {
@@ -255,10 +255,10 @@ static void test_fractions(void) {
         numbers.leading_zeros = GRAM_ZEROS_NEVER;
         const GramLanguage *language =
             build(&(GramLanguageSpec){.numbers = &numbers, .symbols = GRAM_TEXTS("-", "--", ".", "..")});
-        for (size_t n = 0; n < 6 * 6 * 6 * 6 * 6; n++) {
-            char text[] = "1 #####  #####.1 ";
-            for (size_t i = 0, rest = n; i < 5; i++, rest /= 6)
-                text[2 + i] = text[9 + i] = bytes[rest % 6];
+        for (int n = 0; n < 6 * 6 * 6 * 6; n++) {
+            char text[] = "1 #### 1#### ####.1 ";
+            for (int i = 0, rest = n; i < 4; i++, rest /= 6)
+                text[2 + i] = text[8 + i] = text[13 + i] = bytes[rest % 6];
             check_paths(language, text, strlen(text), 64, 1);
         }
         gram_language_free(language);
