@@ -75,7 +75,7 @@ size_t gram_lexer_scan(GramLexer *lexer, GramToken *tokens, size_t capacity) {
     while (count < capacity && !gram_is_halted(lexer)) {
         count += gram_take_fast_steps(lexer, tokens + count, capacity - count);
         if (count < capacity)
-            count += gram_step(lexer, tokens + count);
+            count += gram_step_past_spaces(lexer, tokens + count);
     }
     return count;
 }

@@ -7,6 +7,7 @@
 #define GRAM_MATCH_H
 
 #include "gram_context.h"
+#include "gram_rule_scan.h"
 #include "gram_rules.h"
 #include "gram_scanners.h"
 
@@ -71,12 +72,32 @@ static void scan_stray_unit(const GramLexer *lexer, GramReader *reader, const ui
     gram_offer_error(best, start + unit.length, reports_itself ? GRAM_NO_CODE : GRAM_CODE_UNEXPECTED_CHARACTER);
 }
 
+/* Most first bytes start no rule, and one look at the DFA tells so. */
+GRAM_INLINE bool may_start_rule(const GramLexer *lexer, uint32_t offset) {
+    const GramRuleTables *tables = &lexer->language->rules;
+    return tables->rule_count > 0 && gram_rule_next(tables, gram_start_state(lexer, gram_current_start(lexer), offset),
+                                                    lexer->source[offset]) != GRAM_DEAD_STATE;
+}
+
+/* Moves past spaces that nothing but white space can match. Their steps would have no other effect. */
+static inline void pass_plain_spaces(GramLexer *lexer) {
+    const uint8_t *source = lexer->source;
+    uint32_t offset = lexer->position.offset;
+    if (offset == lexer->length || source[offset] != ' ' || lexer->language->starts[' '] != GRAM_STARTS_BLANK ||
+        !gram_mode_has_builtins(lexer) || may_start_rule(lexer, offset))
+        return;
+    /* An anchor may tell the first space from the second, but not the second from the rest. */
+    if (++offset < lexer->length && source[offset] == ' ' && !may_start_rule(lexer, offset))
+        offset = (uint32_t)(gram_skip_spaces(source + offset, source + lexer->length) - source);
+    lexer->position.offset = offset;
+}
+
 /* Returns the rule that has won, of whose match `best` then holds only the end; or else GRAM_RULE_NONE. */
 static inline uint32_t gram_find_match(GramLexer *lexer, GramReader *reader, const uint8_t *start, GramLexeme *best) {
     const GramRuleTables *tables = &lexer->language->rules;
     GramRuleMatch rule = {0, GRAM_RULE_NONE};
     *best = gram_no_lexeme(start);
-    if (tables->rule_count > 0)
+    if (may_start_rule(lexer, lexer->position.offset))
         rule = gram_rule_match(lexer, reader, gram_current_start(lexer), lexer->position.offset);
     /* What a rule preempts is never scanned: that could take the whole source, again at each match (11.11). */
     if (gram_mode_has_builtins(lexer) && !(rule.length > 0 && tables->rules[rule.rule].preempt))

@@ -10,7 +10,7 @@ static bool is_builtin(const GramLexeme *match, uint32_t kind) {
 }
 
 /* Reports what is said of the match (10.2), and returns the flags that this adds to its token. */
-static uint32_t move_past(GramLexer *lexer, const GramLexeme *match, bool irregular) {
+GRAM_INLINE uint32_t move_past(GramLexer *lexer, const GramLexeme *match, bool irregular) {
     uint32_t end = (uint32_t)(match->end - lexer->source);
     if (match->code != GRAM_NO_CODE)
         gram_report(lexer, match->code, lexer->position, end - lexer->position.offset);
@@ -244,4 +244,10 @@ bool gram_step(GramLexer *lexer, GramToken *token) {
         return pause_before(lexer, &reader);
     take_last_step(lexer, token);
     return true;
+}
+
+bool gram_step_past_spaces(GramLexer *lexer, GramToken *token) {
+    if (lexer->phase == GRAM_PHASE_STEPPING && !lexer->waiting.is_due)
+        pass_plain_spaces(lexer);
+    return gram_step(lexer, token);
 }

@@ -72,6 +72,9 @@ static inline bool gram_is_halted(const GramLexer *lexer) {
  * The lexer must not be halted. */
 bool gram_step(GramLexer *lexer, GramToken *token);
 
+/* The same, after the steps of any plain spaces, which it takes at once. */
+bool gram_step_past_spaces(GramLexer *lexer, GramToken *token);
+
 /* Sends a diagnostic to the sink, and applies the policy. */
 void gram_report(GramLexer *lexer, GramDiagCode code, GramPosition at, uint32_t length);
 

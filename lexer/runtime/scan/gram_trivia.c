@@ -15,7 +15,7 @@ static void fill_queue(GramLexer *lexer) {
     size_t count = 0;
     while (count == 0 && !gram_is_halted(lexer))
         if ((count = gram_take_fast_steps(lexer, trivia->queue, GRAM_LOOKAHEAD)) == 0)
-            count = gram_step(lexer, trivia->queue);
+            count = gram_step_past_spaces(lexer, trivia->queue);
     trivia->given = 0;
     trivia->count = (uint8_t)count;
 }

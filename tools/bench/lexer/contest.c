@@ -38,7 +38,7 @@ void lex_in_whole_steps(const GramLanguage *language, const uint8_t *source, siz
     while (!gram_is_halted(&lexer)) {
         size_t count = 0;
         while (count < BATCH && !gram_is_halted(&lexer))
-            count += gram_step(&lexer, consumer->tokens + count);
+            count += gram_step_past_spaces(&lexer, consumer->tokens + count);
         consumer->take(consumer, count);
     }
 }
