@@ -83,6 +83,7 @@ static void check_document(const GramDocument *document, const Version *version,
 
     GramLexer whole;
     start_lexer(&whole, trial, gram_diag_null_sink());
+    gram_lexer_next(&whole, &(GramToken){0}); /* Now it knows of a byte order mark. */
     for (int sample = 0; sample < SAMPLES; sample++) {
         size_t index = roll(dice, count);
         check_literal(document, &whole, &held.tokens[index]);
