@@ -11,6 +11,8 @@ import pytest
 
 from gram.fuzz.faults.catalogue import built_programs
 from gram.fuzz.harness import header
+from gram.fuzz.harness.job import HARNESSES
+from gram.language_file import SHIPPED
 
 pytestmark = pytest.mark.skipif("BUNDLE" not in os.environ, reason="Bazel builds the bundle")
 
@@ -40,7 +42,7 @@ def run(program, folder, *arguments, **env):
 
 def test_each_target_has_its_files(bundle):
     targets = [path for path in bundle.iterdir() if path.is_file() and not path.suffix]
-    assert len(targets) == 3 * 4 + 2
+    assert len(targets) == sum(len(SHIPPED) if it.per_language else 1 for it in HARNESSES.values())
     for target in targets:
         options = configparser.ConfigParser()
         options.read(f"{target}.options")

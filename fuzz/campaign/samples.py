@@ -29,7 +29,9 @@ def take_samples(sandbox: Sandbox, settings: Settings, found: Callable[[Finding]
     return {setup.folder: dict(islice(_agreed(sandbox, setup, settings, found), MOST_SAMPLES)) for setup in setups}
 
 
-def _agreed(sandbox: Sandbox, setup: Setup, settings: Settings, found: Callable[[Finding], object]) -> Iterator[tuple[bytes, Outcome]]:
+def _agreed(
+    sandbox: Sandbox, setup: Setup, settings: Settings, found: Callable[[Finding], object]
+) -> Iterator[tuple[bytes, Outcome]]:
     for source in filter(setup.pair.admits, [*samples_of(setup.language), *settings.seeds[:MOST_SEEDS_TRIED]]):
         outcomes = sandbox.run(Trial(setup, source))
         failures = [(side, it) for side, it in enumerate(outcomes) if isinstance(it, Failure)]

@@ -10,7 +10,7 @@ from gram.fuzz.generate.rule_texts import RuleTexts
 from gram.language import Language
 from gram.reference.charsets import contains
 
-MOST_STRINGS = 400_000  # Of one length. It decides how long they get: three bytes in the shipped languages.
+MOST_STRINGS = 500_000  # Of one length. It decides how long they get: three bytes in the shipped languages.
 LONGEST_STRING = 8
 CODE_POINTS_PER_SOURCE = 64
 
