@@ -76,7 +76,7 @@ static void check_paths(const GramLanguage *language, const char *text, size_t l
     static Trace expected, actual;
     char *source = memcpy(malloc(length + !length), text, length);
     lex(&expected, language, source, length, GRAM_PATH_SCALAR, batch, false);
-    bool far = largest_source && seed % 5 == 0;
+    bool far = largest_source && seed % 5 == 0 && !language->trivia; /* That would make a token of all before. */
     for (int path = far ? GRAM_PATH_SCALAR : GRAM_PATH_PORTABLE; path < GRAM_PATH_COUNT; path++) {
         if (!lex(&actual, language, source, length, (GramPath)path, batch, far))
             continue;
