@@ -69,8 +69,9 @@ void gram_emit_signed(GramEmitter *out, const char *member, int value) {
 void gram_emit_fixed(GramEmitter *out, const char *member, GramIntegerType type, const void *items, size_t size) {
     while (size > 0 && ((const uint8_t *)items)[size - 1] == 0)
         size--;
-    if (size == 0)
+    if (size == 0 && (!out->in_record || out->fields > 0))
         return;
+    size += size == 0; /* A record that starts with an array cannot be just {0}: gcc warns of missing braces. */
     FILE *file = begin_member(out, member);
     fputc('{', file);
     write_items(file, "        ", type, items, (size + type.size - 1) / type.size);
