@@ -63,7 +63,7 @@ def test_the_script_writes_the_same_bytes_as_the_command(tmp_path, gram, monkeyp
 
 def test_compare_lexers_needs_no_arguments(tmp_path):
     printed = run(sys.executable, ROOT / "tools/compare_lexers.py", cwd=tmp_path)
-    assert printed == "800 generated inputs in 4 languages: 0 diverge\n"
+    assert printed == "2400 generated inputs in 12 languages: 0 diverge\n"
 
 
 def test_the_emitter_lists_every_field_of_the_tables():

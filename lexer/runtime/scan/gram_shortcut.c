@@ -21,8 +21,10 @@ GRAM_INLINE void scan_usual_name(const GramReader *reader, const uint8_t *start,
 
 /* Offers the symbol at `start`, if it is ASCII and is no unmatched bracket. */
 GRAM_INLINE void scan_usual_symbol(GramLexer *lexer, GramReader reader, const uint8_t *start, GramLexeme *best) {
+    /* No symbol is longer. Asking the reader afterwards would cost this loop a tenth of its speed. */
+    bool may_hit_end = reader.end - start <= UINT8_MAX && lexer->window.is_open;
     gram_scan_symbol(&reader, start, best);
-    if (best->end == start || reader.irregular || reader.hit_end ||
+    if (best->end == start || reader.irregular || may_hit_end ||
         (reader.language->layout.on && !gram_count_bracket(lexer, best->value)))
         best->end = start;
 }
