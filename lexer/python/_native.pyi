@@ -8,7 +8,9 @@ from gram.records import DiagnosticRecord, Output, TokenRecord
 
 # (source, start, length, kind, context) -> (action, length, kind, value)
 # In a stream or a document, `source` is the text from `start` on, and whether more may follow.
-_RawCallback: TypeAlias = Callable[[bytes | tuple[memoryview, bool], int, int, str, object], tuple[int, int, str, int]]
+_RawCallback: TypeAlias = Callable[
+    [bytes | tuple[memoryview, bool], int, int, str, int, object], tuple[int, int, str, int]
+]
 
 ABI_VERSION: Final[int]  # major * 256 + minor
 MAX_SOURCE_LENGTH: Final[int]

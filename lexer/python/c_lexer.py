@@ -11,6 +11,7 @@ from gram.window import NeedsMore, Window
 
 _UINT32_MAX = 2**32 - 1
 
+_Source: TypeAlias = bytes | tuple[memoryview, bool]  # A stream or a document gives (text, is_partial).
 _Answer: TypeAlias = tuple[int, int, str, int]  # action, length, kind, value
 
 
@@ -26,7 +27,7 @@ def compile_language(language: Language, callbacks: Mapping[str, Callback] | Non
         raise LanguageError(str(error)) from None
 
 
-def _adapt(callback: Callback) -> Callable[[bytes | tuple[memoryview, bool], int, int, str, object], _Answer]:
+def _adapt(callback: Callback) -> Callable[[_Source, int, int, str, int, object], _Answer]:
     """Turns a callback on a Match into one on the plain values that cross into C."""
 
     def answer(match: Match) -> _Answer:
@@ -34,13 +35,13 @@ def _adapt(callback: Callback) -> Callable[[bytes | tuple[memoryview, bool], int
         action = callback(match) or Action.ACCEPT
         return action, max(length, min(match.length, _UINT32_MAX)), match.kind, match.value & _UINT32_MAX
 
-    def call(source: bytes | tuple[memoryview, bool], start: int, length: int, kind: str, context: object) -> _Answer:
+    def call(source: _Source, start: int, length: int, kind: str, value: int, context: object) -> _Answer:
         if isinstance(source, bytes):
-            return answer(Match(source, start, length, kind, context=context))
+            return answer(Match(source, start, length, kind, value, context))
         with source[0] as text:  # It is the lexer's own memory, so it must not outlive the call.
             try:
                 window = Window(text, start, is_partial=source[1])
-                return answer(Match(cast(bytes, window), start, length, kind, context=context))
+                return answer(Match(cast(bytes, window), start, length, kind, value, context))
             except NeedsMore as more:
                 return Action.ACCEPT, min(more.end - start - 1, _UINT32_MAX), kind, 0
 

@@ -108,8 +108,9 @@ GramAction lexing_callback(GramMatch *match, void *context) {
     PyObject *kind = callback ? PyTuple_GetItem(kinds, match->kind) : NULL;
     unsigned long long start;
     PyObject *source = kind ? source_for(lexing, match, &start) : NULL;
-    PyObject *answer =
-        source ? PyObject_CallFunction(callback, "NKIOO", source, start, match->length, kind, lexing->context) : NULL;
+    PyObject *answer = source ? PyObject_CallFunction(callback, "NKIOIO", source, start, match->length, kind,
+                                                      match->value, lexing->context)
+                              : NULL;
     if (!read_answer(answer, kinds, match, &action))
         lexing->state = LEXING_RAISED;
     if (lexing->document)
