@@ -43,7 +43,7 @@ bool start_lexer(GramLexer *lexer, const Trial *trial, GramDiagSink sink);
  * output has the diagnostics. */
 Output lex(const Trial *trial, const GramDiagSink *sink);
 void free_output(Output *output);
-void keep_diagnostic(const GramDiagnostic *diagnostic, void *output);
+void keep_diagnostic(const GramDiagnostic *diagnostic, void *context); /* Adds it to an Output. */
 
 /* A token's literal, or its lack of one, in a form that can be compared. */
 typedef struct {

@@ -43,7 +43,7 @@ static inline GramPosition gram_start_of_token(const GramToken *token) {
 }
 
 static inline GramPoint gram_point_of(GramPosition at) {
-    return (GramPoint){at.offset, at.line, (uint32_t)(at.offset - at.origin)};
+    return (GramPoint){at.offset, at.line, at.offset - at.origin};
 }
 
 static inline GramExtent gram_extent_of(const GramToken *token) {
