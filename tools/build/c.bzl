@@ -64,7 +64,7 @@ gram_cc_variant = rule(
 
 _variant_test = rule(implementation = _variant_impl, attrs = _VARIANT_ATTRS, test = True)
 
-def gram_cc_test(name, srcs = None, deps = [], copts = [], linkopts = [], size = "small", **kwargs):
+def gram_cc_test(name, srcs = None, deps = [], copts = [], linkopts = [], size = "medium", **kwargs):
     """A C test (by default NAME.c) that runs with its libraries under ASan and UBSan, and with assertions on."""
     gram_cc_binary(
         name = name + "_binary",
