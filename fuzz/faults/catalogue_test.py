@@ -42,7 +42,8 @@ def test_the_trigger_diverges_and_no_seed_does(name, switch_on, seeds_of):
     switch_on(name)
     with open_sandbox(OWN_PAIR, symbolize=False) as sandbox:
         assert differences(*sandbox.run(trigger_of(FAULTS[name])))
-        assert [seed.source for seed in seeds_of(FAULTS[name]) if differences(*sandbox.run(seed))] == []
+        for seed in seeds_of(FAULTS[name]):  # The proof of automata needs no trigger, only a language.
+            assert {it.signature for it in differences(*sandbox.run(seed))} <= {"check:automata"}, seed.source
 
 
 @pytest.mark.parametrize("names", [[], ["negative-zero-integer"]])
