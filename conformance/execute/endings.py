@@ -18,14 +18,14 @@ _PANICS = (
         r"^(?:panic|fatal error): (?s:.*?)^(?!runtime\.|panic\()\S.*\)\n\t(?P<file>.+\.go)(?P<line>:\d+)", re.MULTILINE
     ),
 )
-# Node: "TypeError: ...", and then "    at scan (/work/lexer.js:7:9)".
+# Node: "TypeError: ...", and then "    at scan (/src/lexer.js:7:9)".
 _UNCAUGHT = re.compile(r"^(?P<cause>\w*Error)\b.*\n(?:.*\n)*? +at (?:.* \()?(?P<place>/.+:\d+):\d+\)?$", re.MULTILINE)
 _UNDEFINED = re.compile(r"^(?P<place>.+:\d+):\d+: runtime error: (?P<cause>[a-z -]*[a-z])?", re.MULTILINE)
 _SANITIZER = re.compile(
     r"^.*(?:ERROR|WARNING): \w+Sanitizer: (?P<cause>[\w-]+)(?:.*\n)+?(?P<stack>( +#\d+ .*\n)+|\Z)", re.M
 )
 
-# "#1 0x55d1 in scan lexer.c:7:9", or without a symbolizer "#1 0x55d1  (/work/lexer.so+0x12f4)".
+# "#1 0x55d1 in scan lexer.c:7:9", or without a symbolizer "#1 0x55d1  (/src/lexer.so+0x12f4)".
 _FRAME = re.compile(r"#\d+ 0x\w+ +(.*?)(?: \(BuildId: \w+\))?$", re.MULTILINE)
 _NOT_THE_LEXER = re.compile(r"/lib(c|python3|pthread|ffi)[.-]|sysdeps/|nptl/|stdlib/abort|assert/|/_ctypes")
 _CLUTTER = re.compile(r" \(BuildId: \w+\)|(?m:^ +#\d+ .*/libpython3.*\n)")  # It buries the lexer's frames in a report.

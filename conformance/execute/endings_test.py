@@ -24,15 +24,15 @@ panic({0x7f2, 0xc00})
 runtime.goPanicIndex(0x1, 0x1)
 \t/usr/local/go/src/runtime/panic.go:115 +0x74
 main.(*Lexer).next(...)
-\t/work/lexer.go:21 +0x1d
+\t/src/lexer.go:21 +0x1d
 """
 ASAN = """==9==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x602 at pc 0x7f3
 READ of size 1 at 0x602 thread T0
-    #0 0x7f3  (/work/lexer.so+0x12f4) (BuildId: 9a)
+    #0 0x7f3  (/src/lexer.so+0x12f4) (BuildId: 9a)
     #1 0x7f4  (/lib/x86_64-linux-gnu/libffi.so.8+0x6f79)
 
 allocated by thread T0 here:
-    #0 0x55d  (/work/python+0xa3b)
+    #0 0x55d  (/src/python+0xa3b)
 """
 UBSAN = "lexer.c:7:14: runtime error: signed integer overflow: 9 * 1000000000 cannot be represented\n"
 
@@ -42,8 +42,8 @@ UBSAN = "lexer.c:7:14: runtime error: signed integer overflow: 9 * 1000000000 ca
     [
         (RUST, "panic-at-lib.rs:12:9", "src/lib.rs:12:9", "the len is 1"),
         (OLD_RUST, "panic-at-my-lexer.rs:3:1", "src/my lexer.rs:3:1", "no digit"),
-        (GO, "panic-at-lexer.go:21", "/work/lexer.go:21", "index out of range"),
-        (ASAN, "heap-buffer-overflow", "(/work/lexer.so+0x12f4)", "READ of size 1"),
+        (GO, "panic-at-lexer.go:21", "/src/lexer.go:21", "index out of range"),
+        (ASAN, "heap-buffer-overflow", "(/src/lexer.so+0x12f4)", "READ of size 1"),
         (UBSAN, "signed-integer-overflow", "lexer.c:7", "cannot be represented"),
         ("==9==ERROR: AddressSanitizer: SEGV on unknown address", "SEGV", "", "unknown address"),
         ("goodbye", "signal-6", "", "goodbye"),
