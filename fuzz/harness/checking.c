@@ -54,7 +54,8 @@ static void build_variants(void) {
             break;
         GramBuildError error;
         variant->language = gram_language_from_description(description.bytes, description.size, NULL, &error);
-        if (!variant->language)
+        /* A planted fault in the table compiler may refuse a made-up language that the campaign's own copy took. */
+        if (!variant->language && variant - variants < header->first_made_up)
             job_stop(error.message);
     }
 }
@@ -90,6 +91,8 @@ static Trial read_trial(const uint8_t *data, size_t size) {
 
 void harness_run(const uint8_t *data, size_t size) {
     Trial trial = check->needs_language ? read_trial(data, size) : (Trial){.source = data, .length = size};
+    if (check->needs_language && !trial.language)
+        return;
     Choices choices = choices_for(check, &trial);
     run_check(check, &trial, choices);
     if (choices.is_stretched || size >= LONG_INPUT)
