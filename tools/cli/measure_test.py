@@ -53,11 +53,11 @@ def test_distilling_keeps_what_adds_and_removes_only_generated_cases(corpus, cop
     add(corpus, "needless", b"[1]", "generated")
     add(corpus, "outdone", b"[2]", "generated")
     add(corpus, "better", b"[2]")
-    (corpus.root / "json/0123456789.jsonl").write_text("what a kill left")
+    (corpus.root / "json/0123456789.jsonl").write_text("no proof that Gram made it")
     offered = offer(b"[1]", b'"a\\n"', b"1.5")
     result = distill.distill(corpus, offered, copy)
     assert not result.disputed
-    assert not (corpus.root / "json/0123456789.jsonl").exists()
+    assert (corpus.root / "json/0123456789.jsonl").read_text() == "no proof that Gram made it"
     assert sources(corpus) == [
         ("divergence", b"[1]"),
         ("generated", b'"a\\n"'),

@@ -71,6 +71,7 @@ def test_an_example_finds_a_real_divergence_from_seeds_that_hold_none(project, p
     if pair != "stb" and sys.version_info[:2] != (3, 11):
         pytest.skip("the example is about Python 3.11")
     shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
+    project.put_gram_on_path()
     project.gram(f"compare --pair {pair} seeds/{seeds}")
     project.fuzz_until(f"fuzz --pair {pair}", wanted)
 

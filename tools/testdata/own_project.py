@@ -37,6 +37,14 @@ class Project:
             self.environment |= {"PATH": path, "RUSTFLAGS": "-Clinker=clang", "GOROOT": "", "GOTOOLCHAIN": "local"}
             self.environment["GOCACHE"] = str(self.folder.parents[1] / "go-cache")  # One for all of a run's tests.
 
+    def put_gram_on_path(self) -> None:
+        """For a build that asks `gram cflags`."""
+        script = self.folder.parent / "bin" / "gram"
+        script.parent.mkdir()
+        script.write_text(f'#!/bin/sh\nexec {shlex.join(GRAM)} "$@"\n')
+        script.chmod(0o755)
+        self.environment["PATH"] = f"{script.parent}:{self.environment['PATH']}"
+
     def start(self, line: str) -> "subprocess.Popen[str]":
         command = [*GRAM, *shlex.split(line.replace("py:", "python:own_lexers:"))]
         return subprocess.Popen(
