@@ -52,7 +52,8 @@ def main() -> None:
     for harness, program in programs.items():
         if HARNESSES[harness].per_language:
             for language in language_file.SHIPPED:
-                add_target(folder, f"{harness}_{language}", program, harness, language)
+                name = f"{harness}_{language}".replace(".", "_")  # The services take no dot in a target's name.
+                add_target(folder, name, program, harness, language)
         else:
             add_target(folder, harness, program, harness, "gram")
     add_python(folder / "python", programs["differential"])
