@@ -36,8 +36,7 @@ static void test_keywords(void) {
 
 static void test_characters_and_markers(void) {
     REFUSED("symbol \"+\" is given twice", .symbols = GRAM_TEXTS("+", "+"));
-    REFUSED("whitespace \" x\" may hold no ASCII character above the space, and only UTF-8",
-            .whitespace = " x");
+    REFUSED("whitespace \" x\" may hold no ASCII character above the space, and only UTF-8", .whitespace = " x");
     REFUSED("identifiers.extra_start \"$1\" may hold only ASCII punctuation other than a backslash",
             NAMES(.extra_start = "$1"));
     REFUSED("comment opener \"#\" is given twice", COMMENTS(.line = GRAM_TEXTS("#"), .block = PAIRS({"#", "#"})));
@@ -59,13 +58,10 @@ static void test_literals(void) {
     REFUSED("key \"e\" of strings.escapes must give one ASCII character", STRINGS(ESCAPE("e", 0xE9)));
     REFUSED("strings.unicode_escapes \"ux\" may hold only u and U", STRINGS(.unicode_escapes = "ux"));
     REFUSED("strings.braced_escapes \"U\" may hold only u, x and o", STRINGS(.braced_escapes = "U"));
-    REFUSED("strings.doubled_quotes needs triple = false",
-            STRINGS(.doubled_quotes = true, .triple = true));
-    REFUSED("key \"9\" of strings.escapes starts a decimal escape",
-            STRINGS(.decimal_escapes = true, ESCAPE("9", 0)));
-    REFUSED(
-        "a character of strings.skip_escapes \"z\" is in strings.escapes or strings.braced_escapes too",
-        STRINGS(.skip_escapes = "z", ESCAPE("z", 0)));
+    REFUSED("strings.doubled_quotes needs triple = false", STRINGS(.doubled_quotes = true, .triple = true));
+    REFUSED("key \"9\" of strings.escapes starts a decimal escape", STRINGS(.decimal_escapes = true, ESCAPE("9", 0)));
+    REFUSED("a character of strings.skip_escapes \"z\" is in strings.escapes or strings.braced_escapes too",
+            STRINGS(.skip_escapes = "z", ESCAPE("z", 0)));
 }
 
 static void test_layout_and_diagnostics(void) {

@@ -26,7 +26,9 @@ USUAL = ("gram", "python3.11", "c11", "json")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=language_file.SHIPPED, action="append", help=f"default: {' '.join(USUAL)}")
+    parser.add_argument(
+        "--language", choices=language_file.SHIPPED, action="append", help=f"default: {' '.join(USUAL)}"
+    )
     parser.add_argument("--seconds", type=float, default=4.0, help="of each free run (default: 4)")
 
 
