@@ -28,6 +28,7 @@ from gram.fuzz.harness.judge import History
 SECONDS_TO_START = 120.0  # On a busy machine, before a harness that has run nothing counts as broken.
 MOST_FRUITLESS_STARTS = 3
 SECONDS_TO_SWEEP = 20.0  # In a shorter stint, mutating finds more.
+SECONDS_BETWEEN_LOOKS = 1.0  # At a running engine's crashes. A newer file may be half written.
 LEAST_INPUTS = 20  # A stint goes on until it has run so many, however slow its lexers are to start.
 
 
@@ -49,9 +50,10 @@ class StintFolder:
                 except ValueError as error:
                     self._state.put_aside(path, f"this finding cannot be read: {error}")
 
-    def collect_failures(self, job: Job, launch: Path) -> set[bytes]:
+    def collect_failures(self, job: Job, launch: Path, written_before: float = math.inf) -> set[bytes]:
         """Takes each new input on which the harness crashed, hung or failed a check, up to this start of an engine."""
-        failures = set(map(Path.read_bytes, (*_engine_of(launch).failures(launch), *job.failures())))
+        paths = (*_engine_of(launch).failures(launch), *job.failures())
+        failures = {path.read_bytes() for path in paths if path.stat().st_mtime < written_before}
         for data in failures - self._failures:
             self._backlog.add(Finding(job.decode(data), log=read_log(launch)))
         self._failures |= failures
@@ -171,9 +173,14 @@ class Stint(StintFolder):
         before = self.job.statistics().inputs.run
         failed_before = len(self._failures)
         ending = _Ending(self.job, before, 2 * launch.timeout + 2)
+        looked_at = time.time()
 
         def should_end() -> bool:
+            nonlocal looked_at
             self.collect_findings()
+            if time.time() > looked_at + SECONDS_BETWEEN_LOOKS:  # AFL++ goes on after a crash.
+                self.collect_failures(self.job, launch.folder, written_before=looked_at)
+                looked_at = time.time()
             return stop.is_set() or (self._is_over(deadline) and ending.is_due())
 
         has_ended_itself = run_engine(*self._engine.prepare(launch), launch.folder, should_end) is not None
