@@ -3,7 +3,8 @@
 #include "gram_reader.h"
 #include "vector/proofs.h"
 
-enum { MAX_SKIP_STATES = 16, FIRST_VISIBLE = '!' };
+enum { MAX_SKIP_STATES = 16 };
+static const uint8_t FIRST_VISIBLE = '!';
 
 static uint64_t all_if(bool condition) {
     return condition ? UINT64_MAX : 0;
